@@ -1,0 +1,82 @@
+import (
+	"encoding/json"
+	"list"
+	"regexp"
+	"strings"
+)
+
+run: _
+
+title: "Claude Code"
+releases: ["@anthropic-ai/claude-code"]
+tested: ["2.1.301"]
+
+if run.release >= 2_001_113 {
+	package: "@anthropic-ai/claude-code-\(run.os)-\(run.arch)@\(run.version)"
+}
+if run.release < 2_001_113 {
+	package: "@anthropic-ai/claude-code@\(run.version)"
+}
+executables: ["claude", "cli.js"]
+provider: "anthropic"
+cost:     2
+
+_servers: mcpServers: {
+	for s in run.servers {
+		if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+		if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
+	}
+}
+
+// The characters that the app keeps in a tool's or a command's name.
+_foreign: "[^A-Za-z0-9_-]"
+
+_message: [
+	if run.pick != _|_ {
+		strings.Join([
+			"/mcp__\(regexp.ReplaceAll(_foreign, run.pick.server, "_"))__\(run.pick.name)",
+			for a in run.pick.arguments {a.value},
+		], " ")
+	},
+	run.prompt,
+][0]
+
+// --mcp-config makes the app wait for its servers; the user's own config does not.
+waits:    run.wait
+patience: 2
+if run.wait {files: "home/mcp.json": json.Marshal(_servers)}
+if !run.wait {files: "home/.claude.json": json.Marshal(_servers)}
+
+env: ANTHROPIC_API_KEY: run.key
+
+args: list.Concat([
+	["-p", "--permission-mode", "dontAsk"],
+	[for s in run.servers {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, s.name, "_")}],
+	if run.wait {["--mcp-config=\(run.home)/mcp.json", "--strict-mcp-config"]},
+	if run.model != "" {["--model=\(run.model)"]},
+	if run.resume {["--continue"]},
+
+	// dontAsk refuses writes but runs commands that it takes for read-only. A rule
+	// with a pattern refuses those too, and leaves the tool in the request.
+	if run.live {["--disallowedTools=Bash(**)"]},
+	if run.more {["--input-format=stream-json", "--output-format=stream-json", "--verbose"]},
+	if !run.more {["--", _message]},
+])
+
+if run.more {
+	stdin: json.Marshal({type: "user", message: {role: "user", content: _message}}) + "\n"
+	turnEnd: #""type":"result""#
+}
+
+main: "x-claude-code-request-class": "^(main|subagent|)$"
+idle: [{name: "Read", arguments: file_path: "idle-$N"}]
+
+resumes:     true
+picks:       true
+fullContext: 990_000
+subagent: {
+	tool: "Agent"
+	arguments: {description: "Help out", subagent_type: "general-purpose", run_in_background: false}
+	taskField: "prompt"
+	typeField: "subagent_type"
+}

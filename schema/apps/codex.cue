@@ -1,0 +1,71 @@
+import (
+	"encoding/json"
+	"list"
+	"strings"
+)
+
+run: _
+
+title: "Codex"
+releases: ["@openai/codex"]
+tested: ["0.161.0"]
+
+if run.release >= 99_000 {package: "@openai/codex@\(run.version)-\(run.os)-\(run.arch)"}
+if run.release < 99_000 {package: "@openai/codex@\(run.version)"}
+
+_cpu: {x64: "x86_64", arm64: "aarch64"}[run.arch]
+_target: _cpu + {linux: "-unknown-linux-musl", darwin: "-apple-darwin"}[run.os]
+executables: ["vendor/\(_target)/bin/codex", "vendor/\(_target)/codex/codex", "bin/codex-\(_target)"]
+provider: "openai"
+cost:     0.5
+
+waits:    run.wait
+patience: 1
+
+// A JSON string or list of strings is TOML too.
+files: "home/.codex/config.toml": strings.Join([
+	"features.plugins = false",
+	"analytics.enabled = false",
+	if run.live {"features.shell_tool = false"},
+	for s in run.servers {
+		strings.Join([
+			"[mcp_servers.\(json.Marshal(s.name))]",
+			if s.transport == "stdio" {"command = \(json.Marshal(s.command))\nargs = \(json.Marshal(s.args))"},
+			if s.transport != "stdio" {"url = \(json.Marshal(s.url))"},
+			"required = \(run.wait)",
+			#"default_tools_approval_mode = "approve""#,
+		], "\n")
+	},
+	"",
+], "\n")
+
+env: {
+	CODEX_API_KEY:        run.key
+	CODEX_CA_CERTIFICATE: run.ca
+	if run.release < 117_000 {
+		OPENAI_API_KEY: run.key
+		SSL_CERT_FILE:  run.ca
+	}
+}
+
+// exec runs read-only unless told otherwise, which keeps apply_patch from writing.
+args: list.Concat([
+	["exec", "--skip-git-repo-check", "--json"],
+	if run.model != "" {["--model=\(run.model)"]},
+	if run.resume {["resume", "--last"]},
+	["--", run.prompt],
+])
+
+// Some releases linger for two seconds after this.
+turnEnd: #""type":"turn.completed""#
+
+side: "x-codex-turn-metadata": #""request_kind":"(compaction|memory|prewarm)"#
+idle: [{name: "update_plan", arguments: plan: [{step: "Wait $N", status: "pending"}]}]
+
+resumes:     true
+fullContext: 990_000
+subagent: {
+	tool: "spawn_agent"
+	arguments: {task_name: "helper_$N", fork_turns: "none"}
+	taskField: "message"
+}

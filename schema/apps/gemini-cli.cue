@@ -1,0 +1,65 @@
+import (
+	"encoding/json"
+	"list"
+	"strings"
+)
+
+run: _
+
+title: "Gemini CLI"
+releases: ["@google/gemini-cli"]
+tested: ["0.61.0"]
+
+package: "@google/gemini-cli@\(run.version)"
+executables: ["bundle/gemini.js", "dist/index.js"]
+provider: "google"
+cost:     4
+
+waits: true
+
+// Headless, the app offers no shell and no file writing, so live runs need no rule.
+files: "home/.gemini/settings.json": json.Marshal({
+	security: auth: selectedType: "gemini-api-key"
+	mcpServers: {
+		for s in run.servers {
+			// Without trust the server's tools are left out of the request.
+			(s.name): trust: true
+			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+			if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
+		}
+	}
+})
+
+env: {
+	GEMINI_API_KEY:             run.key
+	GEMINI_CLI_TRUST_WORKSPACE: "true"
+	// The app would start itself again only to enlarge its heap.
+	GEMINI_CLI_NO_RELAUNCH: "true"
+}
+
+_message: [
+	if run.pick != _|_ {
+		strings.Join(["/\(run.pick.name)", for a in run.pick.arguments {"--\(a.name)=\(json.Marshal(a.value))"}], " ")
+	},
+	run.prompt,
+][0]
+
+args: list.Concat([
+	["--prompt=\(_message)"],
+	if run.model != "" {["--model=\(run.model)"]},
+	if run.resume {["--resume=latest"]},
+])
+
+// The model router wants a score.
+sideReply: json.Marshal({complexity_reasoning: "scripted", complexity_score: 1})
+idle: [{name: "glob", arguments: pattern: "idle-$N"}]
+
+resumes:     true
+picks:       true
+fullContext: 900_000
+subagent: {
+	tool: "invoke_agent"
+	arguments: agent_name: "generalist"
+	taskField: "prompt"
+	typeField: "agent_name"
+}

@@ -1,0 +1,55 @@
+import (
+	"encoding/json"
+	"list"
+	"strings"
+)
+
+run: _
+
+title: "Grok Build"
+releases: ["@xai-official/grok-\(run.os)-\(run.arch)"]
+tested: ["1.0.41"]
+
+package: "\(releases[0])@\(run.version)"
+executables: ["bin/grok.br", "bin/grok"]
+provider: "xai"
+cost:     0.5
+
+patience: 2
+
+// A JSON string or list of strings is TOML too.
+files: "home/.grok/config.toml": strings.Join([
+	for s in run.servers {
+		strings.Join([
+			"[mcp_servers.\(json.Marshal(s.name))]",
+			if s.transport == "stdio" {"command = \(json.Marshal(s.command))\nargs = \(json.Marshal(s.args))"},
+			if s.transport != "stdio" {"url = \(json.Marshal(s.url))"},
+			if s.transport == "sse" {#"type = "sse""#},
+		], "\n")
+	},
+	"",
+], "\n")
+
+env: {
+	XAI_API_KEY:          run.key
+	GROK_EXTRA_CA_BUNDLE: run.ca
+}
+
+args: list.Concat([
+	["--single=\(run.prompt)", "--allow=MCPTool(*)"],
+	if run.model != "" {["--model=\(run.model)"]},
+	if run.resume {["--continue"]},
+	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write"]},
+])
+
+// The turn summary repeats all tools and history, but has no turn number.
+main: "x-grok-turn-idx": "."
+
+resumes:     true
+fullContext: 490_000
+subagent: {
+	tool: "spawn_subagent"
+	arguments: {description: "Help out", background: false}
+	taskField: "prompt"
+	typeField: "subagent_type"
+}

@@ -1,0 +1,76 @@
+import (
+	"encoding/json"
+	"list"
+	"regexp"
+	"strings"
+)
+
+run: _
+
+title: "OpenCode"
+releases: ["opencode-\(run.os)-\(run.arch)", "@opencode/cli-\(run.os)-\(run.arch)"]
+tested: ["1.18.34", "2.1.2"]
+
+_v2: run.release >= 2_000_000
+
+if !_v2 {
+	package: "\(releases[0])@\(run.version)"
+	cost:    6
+}
+if _v2 {
+	package: "\(releases[1])@\(run.version)"
+	cost:    3
+}
+executables: ["bin/opencode"]
+
+// The app has no default model of its own. The model's prefix picks the provider.
+_model: [if run.model != "" {run.model}, "anthropic/claude-sonnet-4-5"][0]
+provider: strings.Split(_model, "/")[0]
+
+waits: !_v2
+
+_config: {
+	mcp: {
+		for s in run.servers {
+			if s.transport == "stdio" {(s.name): {type: "local", command: list.Concat([[s.command], s.args])}}
+			if s.transport != "stdio" {(s.name): {type: "remote", url: s.url}}
+		}
+	}
+
+	// A headless run rejects every "ask". "deny" would take the tools out of the request.
+	if run.live {
+		permission: {bash: "ask", edit: "ask"}
+		experimental: continue_loop_on_deny: true
+	}
+}
+
+// The app expands {env:...} and {file:...} anywhere in its config's text.
+files: "home/.config/opencode/opencode.json": regexp.ReplaceAll(#"\{(env|file):"#, json.Marshal(_config), #"\u007b$1:"#)
+
+env: {
+	anthropic: ANTHROPIC_API_KEY:         run.key
+	openai: OPENAI_API_KEY:               run.key
+	xai: XAI_API_KEY:                     run.key
+	google: GOOGLE_GENERATIVE_AI_API_KEY: run.key
+}[provider]
+
+args: list.Concat([
+	["run", "--model=\(_model)"],
+	if _v2 {["--standalone"]},
+	if run.resume {["--continue"]},
+	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {a.value}]},
+	if run.pick == _|_ {["--", run.prompt]},
+])
+
+idle: [{name: "todowrite", arguments: todos: [{content: "Wait $N", status: "completed", priority: "low"}]}]
+
+resumes:     true
+picks:       !_v2
+fullContext: 990_000
+if !_v2 {subagent: {tool: "task", typeField: "subagent_type"}}
+if _v2 {subagent: {tool: "subagent", typeField: "agent"}}
+subagent: {
+	typeField: _
+	arguments: {description: "Help out", (typeField): "general"}
+	taskField: "prompt"
+}

@@ -1,0 +1,17 @@
+// Package schema embeds the study language and the recipes of the built-in apps.
+package schema
+
+import "embed"
+
+// ImportPath is how a study imports the language.
+const ImportPath = "github.com/dyetrace/dyetrace/schema"
+
+// Language holds the CUE files that define studies, observations and recipes.
+//
+//go:embed *.cue
+var Language embed.FS
+
+// Apps holds one recipe per built-in app, as apps/NAME.cue.
+//
+//go:embed apps/*.cue
+var Apps embed.FS

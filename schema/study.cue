@@ -1,0 +1,206 @@
+// Package schema is the dyetrace study language. Every study is checked
+// against #Study, so importing this package is optional.
+package schema
+
+#Study: {
+	title!:    string
+	question?: string
+	agents!: [string]:    #Agent
+	servers!: [string]:   #Server
+	scenarios!: [string]: #Scenario
+	// Recipes for apps that are not built in. They need --trust.
+	apps?: [string]: #Recipe
+}
+
+// An agent is one release of one app, set up in one way.
+#Agent: {
+	// "claude-code", "codex", "gemini-cli", "grok-build", "opencode", or a name from apps.
+	app!: string
+	// Exact, or "latest"; results hold the exact one.
+	version!: string
+	// Default: the app's own.
+	model?: string
+	// Whether the app is told to wait for its servers, where it can be told. Default: true.
+	wait?: bool
+
+	// Further arguments, variables and files. They need --trust.
+	args?: [...string]
+	env?: [string]: string
+	// A path starts with "home/" or "work/". Where the recipe writes the same
+	// file, JSON is merged into it and other text is put before it.
+	files?: [string]: string
+}
+
+// A server's shape is MCP's own JSON under MCP's own field names, sent as written.
+#Server: {
+	// A file from `dyetrace record`, or a saved tools/list reply, to start from.
+	// The other fields override it.
+	recording?: string
+
+	instructions?: string
+	serverInfo?:   _
+	// Default: what the server has.
+	capabilities?: _
+	tools?: [string]:             #Tool
+	prompts?: [string]:           #Prompt
+	resources?: [string]:         #Resource
+	resourceTemplates?: [string]: #ResourceTemplate
+	// Generated tools, listed before the named ones.
+	fillerTools?: int & >=0
+
+	// Default: "stdio".
+	transport?: "stdio" | "http" | "sse"
+	pageSize?:  int & >0
+	// Speak this version only. Default: both initialize and server/discover.
+	protocolVersion?: "2024-11-05" | "2025-03-26" | "2025-06-18" | "2025-11-25" | "2026-07-28"
+	// A duration such as "1.5s" before each answer to a method. "initialize" covers
+	// server/discover too. "start" holds every answer until that long after first contact.
+	delay?: [string]: string
+	// Whether a change of the tool list sends list_changed. Default: true.
+	notify?: bool
+}
+
+// What tools, prompts, resources and templates share. Fields that are not
+// named in this file go into the list entry as they are.
+#Item: {
+	description?: string
+	// The whole list entry, with nothing added: any JSON.
+	raw?: _
+	// Leaves out an item of the recording.
+	omit?: bool
+	// The result of calling, getting or reading the item: any JSON.
+	result?: _
+	// A JSON-RPC error in place of the result: any JSON.
+	error?: _
+	// Answers chosen by arguments. The first case whose arguments were all sent wins.
+	cases?: [...#Case]
+	...
+}
+
+#Case: {
+	when!: {...}
+	result?: _
+	error?:  _
+}
+
+// The default result is one short text block.
+#Tool: {
+	#Item
+
+	// Default: an object with no properties.
+	inputSchema?: _
+	// The tool joins or leaves the list once that other tool has been called.
+	addedBy?:   string
+	removedBy?: string
+}
+
+#Prompt: {
+	#Item
+
+	// One user message; {{name}} stands for an argument.
+	text?: string
+}
+
+#Resource: {
+	#Item
+
+	// Required, unless the recording has it.
+	uri?:      string
+	mimeType?: string
+	text?:     string
+	blob?:     string // base64
+}
+
+#ResourceTemplate: {
+	#Item
+
+	// Required, unless the recording has it.
+	uriTemplate?: string
+	mimeType?:    string
+	text?:        string
+	blob?:        string // base64
+}
+
+// A marker puts a unique word into one string of a server.
+#Marker: {
+	// The string's path: "shop/instructions", "shop/tools/lookup/description",
+	// "shop/tools/lookup/result/content/0/text". "*" matches every name.
+	in!: string
+	// Where the word begins in the final string, in code points. Default: "start".
+	at?: "start" | "end" | int & >=0
+	// Pads the final string, markers included, to this many code points.
+	length?: int & >0
+	// The padding encodes its own position, so one run shows which ranges survive.
+	// Only "lines" holds white space. Default: "ascii".
+	fill?: "ascii" | "cjk" | "emoji" | "lines"
+	// Your own words in place of the generated one.
+	text?: string
+}
+
+// What the scripted model does next, whichever way the app offers it. One verb a step.
+#ModelStep: {
+	// "server/tool": get its definition shown, searching if the app defers it.
+	// "server/*" finds every tool.
+	find?: string
+	// "server/tool": find it if needed, call it, take in the whole result.
+	call?: string
+	// For call and pick.
+	arguments?: {...}
+	// "server": list its resources, or its resource templates.
+	resources?: string
+	templates?: string
+	// "server/resource", or "server/template" with a uri.
+	read?: string
+	uri?:  string
+	// The step's name in observations. Default: its verb, then "call2", "call3" and so on.
+	as?: string
+}
+
+#Step: {
+	#ModelStep
+
+	// The user's next message.
+	say?: string
+	// The user quits the app, resumes the conversation and says this.
+	resume?: string
+	// "server/prompt": the user picks an MCP prompt.
+	pick?: string
+	// The model reports a full context, so that the app compacts it.
+	compact?: true
+	// The model starts a subagent, which takes these steps.
+	subagent?: [...#ModelStep]
+	// The subagent's type. Default: the app's general one.
+	type?: string
+}
+
+#Scenario: {
+	// Default: all.
+	agents?: [...string]
+	// Default: all. The app gets them in this order.
+	servers?: [...string]
+	markers?: [string]: #Marker
+	prompt!: string
+	script?: [...#Step]
+	// Default: 1.
+	repeats?: int & >0
+	// The question is what a model chooses. Without --live the scenario is skipped.
+	live?: bool
+	// A run's deadline. Default: "2m", and "10m" for a live run.
+	timeout?: string
+	// The costlier observations. One that a want names is taken anyway.
+	measure?: [..."texts" | "tokens"]
+	expect?: [string]: #Expectation
+}
+
+#Expectation: {
+	// Default: the scenario's.
+	agents?: [...string]
+	// Any CUE constraint on what a run observed.
+	want!: #Observed
+	// The share of valid runs that must satisfy it. Default: all.
+	// A number is a minimum. A bound, such as >=0.8, is judged in live runs by
+	// the rate's 95% interval.
+	rate?: number
+	// Another scenario, in which the want must hold less often than in this one.
+	beats?: string
+}
