@@ -1,0 +1,76 @@
+package jsondoc
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// UTF8 returns a file's bytes as UTF-8, going by its byte order mark.
+func UTF8(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Decode reads a JSON file's bytes into value. A syntax error names its line.
+func Decode(data []byte, value any) error {
+	data, err := UTF8(data)
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(data, value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", bytes.Count(data[:syntax.Offset], []byte("\n"))+1, err)
+	}
+	return err
+}
+
+// CheckFormat refuses a stored format that this release cannot read.
+func CheckFormat(what string, found, newest int) error {
+	switch {
+	case found > newest:
+		return fmt.Errorf("this %s has format %d, and this dyetrace reads up to %d: upgrade dyetrace", what, found, newest)
+	case found < 1:
+		return fmt.Errorf("not a dyetrace %s: it names no format", what)
+	}
+	return nil
+}
+
+// ReadFile reads a file of a versioned format into value.
+func ReadFile(path, what string, newest int, value any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var head struct{ Format int }
+	if err := Decode(data, &head); err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if err := CheckFormat(what, head.Format, newest); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if err := Decode(data, value); err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+// Indented is the value as the text of a file.
+func Indented(value any) []byte {
+	var out bytes.Buffer
+	if err := json.Indent(&out, []byte(Of(value)), "", "  "); err != nil {
+		panic(err) // Of returns valid JSON
+	}
+	return append(out.Bytes(), '\n')
+}
+
+// WriteFile writes the value so that a crash leaves the old file or the new one.
+func WriteFile(path string, value any) error {
+	return renameio.WriteFile(path, Indented(value), 0o644)
+}
