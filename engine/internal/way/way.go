@@ -1,0 +1,104 @@
+// Package way knows the ways in which apps lead a model to an MCP tool, one file
+// each. The way is chosen from what a request offers, never from an app's version.
+package way
+
+import (
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// Detail is how much of a tool an offer shows.
+type Detail int
+
+// The levels of detail. A summary is enough to call the tool, but a search shows more.
+const (
+	Named Detail = iota + 1
+	Summarised
+	Defined
+)
+
+// Offer is a tool as the model is shown it.
+type Offer struct {
+	// Name is what the model calls it, with any namespace.
+	Name        string
+	Detail      Detail
+	Description string
+	// Schema is the input schema, or Declaration its TypeScript form.
+	Schema      jsondoc.Doc
+	Declaration string
+	// Text is everything that the offer consists of, and Place is where it stands.
+	Text  string
+	Place wire.Place
+	// Tool is set if the tool can be called directly.
+	Tool *wire.Tool
+}
+
+// Way is one app's route from a model to its tools.
+type Way interface {
+	// offers reads the tools that a text names or defines.
+	offers(text wire.Text) []Offer
+	// mentions reports whether a text shows that the app knows the server's tools.
+	mentions(text wire.Text, server string) bool
+	// Search looks for some of the wanted tools, at least the first, and says for how many.
+	// It says 0 if the app has no search.
+	Search(wanted []Wanted) (call wire.Call, covered int)
+	// IsSearch reports whether a model's call looks for tools.
+	IsSearch(call wire.Call) bool
+	// Call uses a tool that is not declared in the request.
+	Call(offer Offer, arguments jsondoc.Doc) wire.Call
+	// Idle is a harmless call that differs for each n, if the way has one.
+	Idle(n int) (wire.Call, bool)
+}
+
+// Wanted is a tool to search for, with the name that it is offered under, if any.
+type Wanted struct {
+	*Target
+	Offered string
+}
+
+// For returns the way that a request offers.
+func For(request *wire.Request) Way {
+	for _, detect := range []func(*wire.Request) Way{detectExec, detectExecute, detectSearchAndUse, detectSelect, detectToolSearch} {
+		if way := detect(request); way != nil {
+			return way
+		}
+	}
+	return listed{}
+}
+
+// Searches reports whether the way keeps tools behind a search.
+func Searches(way Way) bool { return way != listed{} }
+
+// Use calls an offered tool.
+func Use(way Way, offer Offer, arguments jsondoc.Doc) wire.Call {
+	if offer.Tool != nil {
+		return offer.Tool.Call(string(arguments))
+	}
+	return way.Call(offer, arguments)
+}
+
+// listed is the plain way: every tool is declared in the request. The other ways embed it for its defaults.
+type listed struct{}
+
+func (listed) offers(wire.Text) []Offer         { return nil }
+func (listed) mentions(wire.Text, string) bool  { return false }
+func (listed) Search([]Wanted) (wire.Call, int) { return wire.Call{}, 0 }
+func (listed) IsSearch(wire.Call) bool          { return false }
+func (listed) Idle(int) (wire.Call, bool)       { return wire.Call{}, false }
+
+func (listed) Call(offer Offer, arguments jsondoc.Doc) wire.Call {
+	return wire.Call{Name: offer.Name, Input: string(arguments)}
+}
+
+// batch is the leading wanted tools of one server whose definitions fit a budget of bytes.
+// Apps cap what a search prints, and a cut made by that cap would be the script's fault.
+func batch(wanted []Wanted, budget int, size func(*Target) int) []Wanted {
+	for i, tool := range wanted {
+		if budget -= size(tool.Target); i > 0 && (budget < 0 || tool.Server != wanted[0].Server) {
+			return wanted[:i]
+		}
+	}
+	return wanted
+}
+
+func input(fields map[string]any) string { return string(jsondoc.Of(fields)) }
