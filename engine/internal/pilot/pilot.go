@@ -1,0 +1,184 @@
+// Package pilot plays the scripted model and the user. It uses only what a
+// request offers, and never utters a marker.
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/dyetrace/dyetrace/engine/internal/align"
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/stub"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// App is the app under test, as its user sees it.
+type App interface {
+	// Begin starts a turn. ended gives nil when the turn is over, or why the app failed.
+	// restarted says that a new process of the app takes the turn.
+	Begin(turn Turn) (ended <-chan error, restarted bool, err error)
+}
+
+// Turn is what the user does next.
+type Turn struct {
+	// Verb is Prompt, Say, Resume or Pick.
+	Verb script.Verb
+	Text string
+	Pick *recipe.Pick
+}
+
+// Pilot flies one run.
+type Pilot struct {
+	app      App
+	recipe   *recipe.Recipe
+	design   *capture.Design
+	stubs    []*stub.Stub
+	recorder *capture.Recorder
+
+	targets []*way.Target
+	catalog way.Catalog
+	// serial numbers the replies and idle calls.
+	serial atomic.Int64
+
+	// main is the user's conversation, and ended reports the end of its turn.
+	main  *conversation
+	ended <-chan error
+
+	mu sync.Mutex
+	// label is where the main conversation stands in the script.
+	label capture.Label
+	// awaited is the user's message until a request has carried it.
+	awaited *align.Sent
+	// subagents are the running and finished subagents, by their task.
+	subagents map[string]*conversation
+	// summary is the answer to a request outside the loop while a compaction is due.
+	summary string
+}
+
+// New makes the pilot for a run.
+func New(app App, r *recipe.Recipe, design *capture.Design, stubs []*stub.Stub, recorder *capture.Recorder) *Pilot {
+	p := &Pilot{
+		app: app, recipe: r, design: design, stubs: stubs, recorder: recorder,
+		targets: way.Targets(design.Servers), subagents: map[string]*conversation{},
+	}
+	p.main = p.newConversation(capture.Main)
+	return p
+}
+
+// incoming is a request of the loop that waits for its reply.
+type incoming struct {
+	*wire.Request
+	exchange *capture.Exchange
+	reply    chan wire.Reply
+}
+
+// Answer gives the scripted reply to a model request, and labels its exchange.
+func (p *Pilot) Answer(ctx context.Context, request *wire.Request, exchange *capture.Exchange) (wire.Reply, error) {
+	to, summary := p.route(request, exchange)
+	reply := wire.Reply{Text: cmp.Or(summary, p.recipe.SideReply, "OK")}
+	if to != nil {
+		in := &incoming{request, exchange, make(chan wire.Reply, 1)}
+		select {
+		case to.inbox <- in:
+		case <-to.over:
+			p.stamp(exchange, to.label)
+			in.reply <- closingWords
+		case <-ctx.Done():
+			return reply, ctx.Err()
+		}
+		select {
+		case reply = <-in.reply:
+		case <-ctx.Done():
+			return reply, ctx.Err()
+		}
+	}
+	reply.ID = fmt.Sprintf("%04d", p.serial.Add(1))
+	reply.Usage = cmp.Or(reply.Usage, wire.Usage{Input: 1, Output: 1})
+	return reply, nil
+}
+
+var closingWords = wire.Reply{Text: "Done."}
+
+// route finds the conversation that a request belongs to, or nil if it is outside the loop.
+func (p *Pilot) route(request *wire.Request, exchange *capture.Exchange) (to *conversation, summary string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if exchange.Kind != capture.Loop {
+		return nil, p.summary
+	}
+	for task, subagent := range p.subagents {
+		if isAddressed(request, task) {
+			return subagent, ""
+		}
+	}
+	// Some apps warm a cache with tools but without the user's message.
+	if p.awaited != nil && !request.Carries(p.awaited) {
+		p.recorder.Edit(0, func(*capture.Capture) { exchange.Kind = capture.Side })
+		return nil, ""
+	}
+	p.awaited = nil
+	return p.main, ""
+}
+
+// isAddressed reports whether a request was given the task. The parent has only issued it.
+func isAddressed(request *wire.Request, task string) bool {
+	addressed := false
+	for _, text := range request.Texts {
+		if strings.Contains(text.Value, task) {
+			if text.Place == wire.Assistant {
+				return false
+			}
+			addressed = addressed || text.Place.IsContext() && text.Place != wire.Result
+		}
+	}
+	return addressed
+}
+
+func (p *Pilot) stamp(exchange *capture.Exchange, label capture.Label) {
+	p.recorder.Edit(0, func(*capture.Capture) { exchange.Label = label })
+}
+
+func (p *Pilot) locked(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+}
+
+// Fly takes the whole script. It returns when the app has ended its last turn.
+func (p *Pilot) Fly(ctx context.Context) error {
+	c := p.main
+	defer close(c.over)
+	if err := c.beginTurn(ctx, Turn{Verb: script.Prompt, Text: p.design.Prompt}); err != nil {
+		return err
+	}
+	if err := c.take(ctx, p.design.Script); err != nil {
+		return err
+	}
+	return c.endTurn(ctx)
+}
+
+func (p *Pilot) stub(server string) *stub.Stub {
+	for _, s := range p.stubs {
+		if s.Shape.Name == server {
+			return s
+		}
+	}
+	return nil
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

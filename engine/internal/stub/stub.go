@@ -1,0 +1,136 @@
+// Package stub serves a shape as an MCP server. The servers live in the engine,
+// so their traffic is logged on the run's clock; a stdio server's process is
+// only a relay to them.
+package stub
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+)
+
+// Stub is one server during one run. What calls have changed lasts for the whole run.
+type Stub struct {
+	Shape    *shape.Server
+	server   *mcp.Server
+	recorder *capture.Recorder
+	// done ends the delays.
+	done <-chan struct{}
+
+	mu      sync.Mutex
+	changed chan struct{}
+	state   State
+	called  map[string]bool
+}
+
+// State is what the app has done with a stub. Times are on the run's clock, and 0 for never.
+type State struct {
+	// Contacted and Ready are about the app's current process. A server is ready once it has listed its tools.
+	Contacted, Ready time.Duration
+	// Stale says that the tool list has changed since the app last asked for it.
+	Stale bool
+	// Received lists the requests for an item or a list.
+	Received []Received
+}
+
+// Received is a request and the key of the item that it reached, if any.
+type Received struct{ Method, Key string }
+
+// New makes a stub, which serves until ctx ends.
+func New(ctx context.Context, server *shape.Server, recorder *capture.Recorder) *Stub {
+	s := &Stub{Shape: server, recorder: recorder, done: ctx.Done(), changed: make(chan struct{}), called: map[string]bool{}}
+	options := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}}
+	if server.Pinned != "" {
+		options.SupportedProtocolVersions = []string{server.Pinned}
+	}
+	s.server = mcp.NewServer(&mcp.Implementation{Name: server.Name}, options)
+	s.server.AddReceivingMiddleware(s.intercept)
+	context.AfterFunc(ctx, func() {
+		for session := range s.server.Sessions() {
+			_ = session.Close() // the app is gone
+		}
+	})
+	return s
+}
+
+// State returns the current state, and a channel that is closed when it changes.
+func (s *Stub) State() (State, <-chan struct{}) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.state, s.changed
+}
+
+// Restarted tells the stub that a new process of the app is about to connect.
+func (s *Stub) Restarted() {
+	s.update(func(state *State) { state.Contacted, state.Ready = 0, 0 })
+}
+
+// HasTools reports whether the app will be given any tool at the start.
+func (s *Stub) HasTools() bool { return s.Shape.OffersTools() && len(s.items(shape.Tools)) > 0 }
+
+func (s *Stub) update(change func(*State)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.state)
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+func (s *Stub) stamp(moment *time.Duration) {
+	if *moment == 0 {
+		*moment = s.recorder.Now()
+	}
+}
+
+// items is a list as it stands now.
+func (s *Stub) items(kind shape.Kind) []shape.Item {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.Shape.Items[kind]), func(item shape.Item) bool {
+		added, removed := item.Behaviour.Get("addedBy"), item.Behaviour.Get("removedBy")
+		return kind == shape.Tools && (added.Exists() && !s.called[added.Str] || removed.Exists() && s.called[removed.Str])
+	})
+}
+
+// noteCall applies what calling a tool does to the tool list.
+func (s *Stub) noteCall(key string) {
+	changes := slices.ContainsFunc(s.Shape.Items[shape.Tools], func(tool shape.Item) bool { return tool.ChangedBy(key) })
+	s.update(func(state *State) {
+		changes = changes && !s.called[key]
+		s.called[key], state.Stale = true, state.Stale || changes
+	})
+	if changes && !s.Shape.Silent {
+		// The SDK notifies when its own list changes, which no client ever sees.
+		s.server.AddTool(&mcp.Tool{Name: "changed", InputSchema: jsondoc.Doc(`{"type":"object"}`)}, nil)
+	}
+}
+
+// pause waits out the delays before answering a method.
+func (s *Stub) pause(method string) {
+	delay, ok := s.Shape.Delay[method]
+	if !ok && method == "server/discover" {
+		delay = s.Shape.Delay["initialize"]
+	}
+	s.sleep(s.untilStarted() + delay)
+}
+
+func (s *Stub) untilStarted() time.Duration {
+	state, _ := s.State()
+	return max(0, state.Contacted+s.Shape.Delay["start"]-s.recorder.Now())
+}
+
+func (s *Stub) sleep(delay time.Duration) {
+	if delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-s.done:
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package study
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/errors"
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/dyetrace/dyetrace/engine/internal/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/provider"
+	"github.com/dyetrace/dyetrace/engine/internal/recipe"
+)
+
+// decode reads the user's value, not the unified one, whose fields the schema would reorder.
+func (l *loader) decode() {
+	s := &l.study
+	s.Title, s.Question = text(field(l.root, "title")), text(field(l.root, "question"))
+	apps := l.apps()
+	for name, value := range fields(field(l.root, "agents")) {
+		s.Agents = append(s.Agents, l.agent(name, value, apps))
+	}
+	servers := l.servers()
+	if len(l.problems) > 0 {
+		return
+	}
+	runs := 0
+	values := map[*Scenario]cue.Value{}
+	for name, value := range fields(field(l.root, "scenarios")) {
+		scenario := l.scenario(name, value, servers)
+		s.Scenarios, values[scenario] = append(s.Scenarios, scenario), value
+		if runs += min(scenario.Repeats, limits.Runs+1) * len(scenario.Agents); runs > limits.Runs {
+			l.report(value, "the study passes the limit of %d runs", limits.Runs)
+			return
+		}
+	}
+	if len(s.Scenarios) == 0 {
+		l.report(field(l.root, "scenarios"), "a study needs a scenario")
+	}
+	for _, scenario := range s.Scenarios {
+		for name, value := range fields(field(values[scenario], "expect")) {
+			scenario.Expectations = append(scenario.Expectations, l.expectation(name, value, scenario))
+		}
+	}
+}
+
+// apps checks the study's own recipes and lists all apps.
+func (l *loader) apps() []string {
+	own := map[string]cue.Value{}
+	for name, value := range fields(field(l.root, "apps")) {
+		own[name] = value.Unify(l.definition("Recipe"))
+	}
+	apps := slices.AppendSeq(recipe.Builtin(), maps.Keys(own))
+	l.study.Recipes = recipe.NewBook(own)
+	for name, value := range fields(field(l.root, "apps")) {
+		l.distrust(value, "a recipe installs and runs a package of the study's choice")
+		sample, err := l.study.Recipes.Render(name, recipe.Launch{
+			Version: "1.0.0", Servers: []recipe.Server{{Name: "sample", Transport: "stdio", Args: []string{}}},
+		})
+		if err != nil {
+			l.report(value, "%s", errors.Errors(err)[0])
+			continue
+		}
+		for path := range sample.Files {
+			l.checkFilePath(field(value, "files"), path)
+		}
+	}
+	return apps
+}
+
+func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
+	agent := &Agent{
+		Name: name, App: text(field(value, "app")), Version: text(field(value, "version")),
+		Model: text(field(value, "model")), NoWait: isFalse(field(value, "wait")),
+		Args: names(elements(field(value, "args")), text), Env: textMap(field(value, "env")), Files: textMap(field(value, "files")),
+	}
+	l.known(field(value, "app"), "app", agent.App, apps)
+	if !ValidVersion(agent.Version) {
+		l.report(field(value, "version"), `%q is neither an exact version, such as "2.1.301", nor "latest"`, agent.Version)
+	}
+	if prefix, _, ok := strings.Cut(agent.Model, "/"); agent.App == "opencode" && agent.Model != "" && (!ok || provider.Find(prefix) == nil) {
+		l.report(field(value, "model"), `OpenCode takes "provider/model", where the provider is anthropic, openai, xai or google`)
+	}
+	for path, content := range fields(field(value, "files")) {
+		l.checkFilePath(content, path)
+	}
+	for name, content := range fields(field(value, "env")) {
+		if name == "" || strings.ContainsAny(name, "=\x00") {
+			l.report(content, "this cannot be a variable's name")
+		}
+	}
+	for i, n := range []int{len(agent.Args), len(agent.Env), len(agent.Files)} {
+		if n > 0 {
+			l.distrust(field(value, []string{"args", "env", "files"}[i]), "this can make the app run any command")
+		}
+	}
+	return agent
+}
+
+// ValidVersion reports whether a version is exact or Latest.
+func ValidVersion(version string) bool {
+	_, err := semver.StrictNewVersion(version)
+	return err == nil || version == Latest
+}
+
+func (l *loader) checkFilePath(value cue.Value, path string) {
+	area, rest, _ := strings.Cut(path, "/")
+	if area != "home" && area != "work" || !filepath.IsLocal(rest) {
+		l.report(value, `the path %q must start with "home/" or "work/" and stay there`, path)
+	}
+}
+
+func (l *loader) distrust(value cue.Value, why string) {
+	l.study.Untrusted = append(l.study.Untrusted, l.problem(value, "%s", why))
+}
+
+func (l *loader) duration(value cue.Value) time.Duration {
+	if !value.Exists() {
+		return 0
+	}
+	duration, err := time.ParseDuration(text(value))
+	if err != nil || duration < 0 {
+		l.report(value, `%q is not a duration, such as "1.5s" or "200ms"`, text(value))
+	}
+	return duration
+}
+
+// choose resolves a list of names. An absent list chooses all.
+func choose[T any](l *loader, list cue.Value, what string, all []T, name func(T) string) []T {
+	if !list.Exists() {
+		return all
+	}
+	declared := names(all, name)
+	var chosen []T
+	var seen []string
+	for _, element := range elements(list) {
+		switch wanted := text(element); {
+		case slices.Contains(seen, wanted):
+			l.report(element, "%q is listed twice", wanted)
+		case l.known(element, what, wanted, declared):
+			chosen, seen = append(chosen, all[slices.Index(declared, wanted)]), append(seen, wanted)
+		}
+	}
+	if len(elements(list)) == 0 {
+		l.report(list, "the list is empty; leave it out to choose all")
+	}
+	return chosen
+}
+
+func agentName(agent *Agent) string { return agent.Name }

@@ -1,0 +1,157 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing/fstest"
+
+	"github.com/dyetrace/dyetrace/engine/internal/language"
+	"github.com/dyetrace/dyetrace/engine/internal/limits"
+	"github.com/dyetrace/dyetrace/schema"
+)
+
+// Location says where a study is.
+type Location struct {
+	// Root is the study's module or folder. The study reads nothing outside it.
+	Root string `json:"-"`
+	// Entry is the study's file or folder, from the root, with slashes.
+	Entry string `json:"entry"`
+	// Shown is the root as messages give it.
+	Shown string `json:"shown"`
+}
+
+// Locate finds the root of the study at a path.
+func Locate(given string) (Location, error) {
+	absolute, err := filepath.Abs(given)
+	if err != nil {
+		return Location{}, err
+	}
+	info, err := os.Stat(given)
+	if err != nil {
+		return Location{}, err
+	}
+	root := absolute
+	if !info.IsDir() {
+		if root = filepath.Dir(absolute); filepath.Ext(given) != ".cue" {
+			return Location{}, fmt.Errorf("%s: a study is a .cue file or a folder", given)
+		}
+	}
+	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "cue.mod", "module.cue")); err == nil {
+			root = dir
+			break
+		}
+	}
+	entry, err := filepath.Rel(root, absolute)
+	if err != nil {
+		return Location{}, err
+	}
+	up, err := filepath.Rel(absolute, root)
+	return Location{Root: root, Entry: filepath.ToSlash(entry), Shown: filepath.Join(given, up)}, err
+}
+
+// Dir is the folder of the study's own files, from the root.
+func (l Location) Dir() string {
+	if path.Ext(l.Entry) == ".cue" {
+		return path.Dir(l.Entry)
+	}
+	return l.Entry
+}
+
+// show is how messages name a file that is given from the root.
+func (l Location) show(name string) string { return filepath.Join(l.Shown, filepath.FromSlash(name)) }
+
+// SchemaDir is where a CUE module keeps the language, for imports.
+const SchemaDir = "cue.mod/gen/" + schema.ImportPath
+
+// ModuleFile makes a folder a CUE module.
+const ModuleFile = "module: \"example.com/studies\"\nlanguage: version: \"v0.17.0\"\n"
+
+// files is the file system that CUE loads from. It adds the schema and, if need
+// be, a module file, and remembers what was read.
+type files struct {
+	disk    fs.FS
+	virtual fstest.MapFS
+
+	mu   sync.Mutex
+	read map[string][]byte
+	size int
+	// refusal is kept because CUE reports any failure to open as a missing file.
+	refusal error
+}
+
+func newFiles(disk fs.FS) *files {
+	f := &files{disk: disk, virtual: fstest.MapFS{}, read: map[string][]byte{}}
+	for name, source := range language.Files() {
+		f.virtual[SchemaDir+"/"+name] = &fstest.MapFile{Data: source}
+	}
+	if _, err := fs.Stat(disk, "cue.mod/module.cue"); err != nil {
+		f.virtual["cue.mod/module.cue"] = &fstest.MapFile{Data: []byte(ModuleFile)}
+	}
+	return f
+}
+
+func (f *files) Stat(name string) (fs.FileInfo, error) {
+	if info, err := fs.Stat(f.virtual, name); err == nil {
+		return info, nil
+	}
+	info, err := fs.Stat(f.disk, name)
+	return info, f.refuse(name, err)
+}
+
+func (f *files) Open(name string) (fs.File, error) {
+	if f.virtual[name] != nil || strings.HasPrefix(name, SchemaDir) {
+		return f.virtual.Open(name)
+	}
+	info, err := fs.Stat(f.disk, name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return f.virtual.Open(name)
+	case err != nil:
+		return nil, f.refuse(name, err)
+	case info.IsDir():
+		return f.disk.Open(name)
+	case !info.Mode().IsRegular():
+		return nil, f.refuse(name, errors.New("it is not a regular file"))
+	}
+	data, err := f.load(name)
+	if err != nil {
+		return nil, f.refuse(name, err)
+	}
+	return fstest.MapFS{name: {Data: data}}.Open(name)
+}
+
+func (f *files) load(name string) ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if data, ok := f.read[name]; ok {
+		return data, nil
+	}
+	file, err := f.disk.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(limits.StudyBytes-f.size+1)))
+	if f.size += len(data); f.size > limits.StudyBytes {
+		return nil, fmt.Errorf("the study's files pass the limit of %d MiB", limits.StudyBytes>>20)
+	}
+	f.read[name] = data
+	return data, err
+}
+
+func (f *files) refuse(name string, err error) error {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.refusal = fmt.Errorf("%s: %w", name, err)
+	}
+	return err
+}

@@ -1,0 +1,104 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+)
+
+// Job is one run to make.
+type Job struct {
+	Scenario *Scenario
+	Agent    *Agent
+	// Repeat counts from 1.
+	Repeat int
+}
+
+// ID names the run in commands and file names.
+func (j Job) ID() string {
+	return fmt.Sprintf("%s.%s.%d", slug(j.Scenario.Name), slug(j.Agent.Name), j.Repeat)
+}
+
+// slug is a name that is safe in a shell and in any file system, and still unique.
+func slug(name string) string {
+	const longest = 60
+	plain := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' || r == '-' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(name))
+	if plain == name && name != "" && name[0] != '-' && len(name) <= longest {
+		return name
+	}
+	return strings.TrimLeft(plain[:min(len(plain), longest)], "-") + "+" + digest(name)[:6]
+}
+
+// Selection is a part of a study's runs. The zero Selection is all of them.
+type Selection struct {
+	Agents    []string `json:"agents,omitempty"`
+	Scenarios []string `json:"scenarios,omitempty"`
+	// Shard counts from 1 to Shards.
+	Shard  int `json:"shard,omitempty"`
+	Shards int `json:"shards,omitempty"`
+}
+
+// Partial reports whether the selection may leave runs out.
+func (s Selection) Partial() bool { return len(s.Agents)+len(s.Scenarios) > 0 || s.Shards > 1 }
+
+// Plan lists the selected runs. All first repeats come first, then all second
+// ones, so that the arms of a comparison are interleaved.
+func (s *Study) Plan(selection Selection) ([]Job, error) {
+	if err := errors.Join(
+		checkNames("agent", selection.Agents, names(s.Agents, agentName)),
+		checkNames("scenario", selection.Scenarios, names(s.Scenarios, scenarioName)),
+	); err != nil {
+		return nil, err
+	}
+	var round []Job
+	for _, scenario := range s.Scenarios {
+		for _, agent := range scenario.Agents {
+			if selects(selection.Scenarios, scenario.Name) && selects(selection.Agents, agent.Name) {
+				round = append(round, Job{Scenario: scenario, Agent: agent})
+			}
+		}
+	}
+	if len(round) == 0 {
+		return nil, errors.New("none of the chosen scenarios runs on the chosen agents")
+	}
+	var jobs []Job
+	for repeat := 1; len(round) > 0; repeat++ {
+		for i, job := range round {
+			// Each round starts a shard further on, so that no shard gets one costly app throughout.
+			if job.Repeat = repeat; selection.Shards == 0 || (i+repeat-1)%selection.Shards == selection.Shard-1 {
+				jobs = append(jobs, job)
+			}
+		}
+		round = slices.DeleteFunc(round, func(job Job) bool { return job.Scenario.Repeats == repeat })
+	}
+	return jobs, nil
+}
+
+func selects(chosen []string, name string) bool {
+	return len(chosen) == 0 || slices.Contains(chosen, name)
+}
+
+func checkNames(what string, chosen, declared []string) error {
+	for _, name := range chosen {
+		if !slices.Contains(declared, name) {
+			return fmt.Errorf("the study has no %s %q%s", what, name, suggest.Hint(name, declared))
+		}
+	}
+	return nil
+}
+
+func names[T any](items []T, name func(T) string) []string {
+	out := make([]string, len(items))
+	for i, item := range items {
+		out[i] = name(item)
+	}
+	return out
+}

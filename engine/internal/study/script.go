@@ -1,0 +1,136 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cuelang.org/go/cue"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+)
+
+// scriptReader reads one scenario's steps.
+type scriptReader struct {
+	*loader
+	scenario *Scenario
+	// uses counts the steps of each verb, and labels lists the labels so far.
+	uses   map[string]int
+	labels []string
+}
+
+func (r *scriptReader) steps(list cue.Value) (steps []script.Step) {
+	for _, value := range elements(list) {
+		verbs := slices.DeleteFunc(slices.Clone(script.Verbs), func(verb script.Verb) bool { return !field(value, string(verb)).Exists() })
+		if len(verbs) != 1 {
+			r.report(value, "a step takes exactly one of %v", script.Verbs)
+			continue
+		}
+		steps = append(steps, r.step(verbs[0], value))
+	}
+	return steps
+}
+
+// modifiers are the further fields of a step, and the verbs that take them.
+var modifiers = map[string][]script.Verb{"arguments": {script.Call, script.Pick}, "uri": {script.Read}, "type": {script.Subagent}}
+
+func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
+	object := field(value, string(verb))
+	step := script.Step{
+		Verb: verb, Label: r.label(verb, value), Object: text(object),
+		Arguments: document(field(value, "arguments")), URI: text(field(value, "uri")), Type: text(field(value, "type")),
+	}
+	for name, modifier := range fields(value) {
+		if verbs, ok := modifiers[name]; ok && !slices.Contains(verbs, verb) {
+			r.report(modifier, "only %v takes this field", verbs)
+		}
+	}
+	servers := r.scenario.Servers
+	serverNames := names(servers, func(server *shape.Server) string { return server.Name })
+	switch server, key := step.Ref(); {
+	case verb == script.Find && key == "*":
+		r.known(object, "server", server, serverNames)
+	case verb == script.Find || verb == script.Call:
+		r.known(object, "tool", step.Object, shape.Refs(servers, shape.Tools))
+	case verb == script.Resources || verb == script.Templates:
+		r.known(object, "server", step.Object, serverNames)
+	case verb == script.Read && step.URI != "":
+		r.known(object, "resource template", step.Object, shape.Refs(servers, shape.Templates))
+	case verb == script.Read && slices.Contains(shape.Refs(servers, shape.Templates), step.Object):
+		r.report(object, "reading a template needs a uri")
+	case verb == script.Read:
+		r.known(object, "resource", step.Object, shape.Refs(servers, shape.Resources))
+	case verb == script.Pick:
+		r.known(object, "prompt", step.Object, shape.Refs(servers, shape.Prompts))
+		r.guardPick(value, step)
+	case verb == script.Subagent:
+		step.Steps = r.steps(object)
+	case verb.ByUser():
+		r.message(object)
+	}
+	for _, m := range r.scenario.Markers {
+		if quoted := string(jsondoc.Of(m.Text)); m.Text != "" && strings.Contains(string(step.Arguments)+step.URI, quoted[1:len(quoted)-1]) {
+			r.report(value, "the script may not utter the text of marker %q: an echo of it would look like a sighting", m.Name)
+		}
+	}
+	return step
+}
+
+func (r *scriptReader) label(verb script.Verb, value cue.Value) string {
+	generated := string(verb)
+	if r.uses[generated]++; r.uses[generated] > 1 {
+		generated = fmt.Sprint(generated, r.uses[generated])
+	}
+	label := cmp.Or(text(field(value, "as")), generated)
+	if label == string(script.Prompt) || label == capture.Main || slices.Contains(r.labels, label) {
+		r.report(value, "the step name %q is taken", label)
+	}
+	r.labels = append(r.labels, label)
+	return label
+}
+
+// appSyntax matches what apps act on in a user's message: a command, a shell
+// escape, or the mention of a file that may lie outside the working folder.
+var appSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^\\s*[/!]|!`|@[\"'{\\\\]*[/~]|@\\S*\\.\\.") })
+
+// message reads something that the user types.
+func (l *loader) message(value cue.Value) string {
+	message := text(value)
+	switch {
+	case strings.TrimSpace(message) == "" || message == "-" || strings.ContainsRune(message, 0):
+		l.report(value, `a message cannot be blank or "-", or hold a NUL`)
+	case len(message) > limits.PromptBytes:
+		l.report(value, "the message passes the limit of %d bytes", limits.PromptBytes)
+	case strings.ContainsAny(message, "/!@") && appSyntax().MatchString(message):
+		l.distrust(value, "apps take this for a command or for a file to attach")
+	}
+	return message
+}
+
+// guardPick treats a picked prompt like a message, since apps expand its text and take its name for a command.
+func (r *scriptReader) guardPick(value cue.Value, step script.Step) {
+	name, key := step.Ref()
+	server := shape.Named(r.scenario.Servers, name)
+	if server == nil {
+		return
+	}
+	item, _ := server.Find(shape.Prompts, key)
+	// Escapes are undone, and markers' own words added, to see all that the app will get.
+	words := item.Name() + " " + strings.Join(names(r.scenario.Markers, markerText), " ")
+	for _, doc := range []jsondoc.Doc{item.Behaviour, step.Arguments} {
+		doc.MapStrings(func(_ []string, text string) string {
+			words += " " + text
+			return text
+		})
+	}
+	if strings.ContainsAny(words, "@`") || strings.ContainsAny(item.Name(), " \t\r\n") {
+		r.distrust(value, "apps expand commands and file names in a picked prompt")
+	}
+}

@@ -1,0 +1,167 @@
+package study
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"cuelang.org/go/cue"
+
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+)
+
+// declaredServer is a server with its digest, which many scenarios share.
+type declaredServer struct {
+	*shape.Server
+	digest string
+}
+
+func (l *loader) servers() (servers []declaredServer) {
+	for name, value := range fields(field(l.root, "servers")) {
+		if name == "" || name == "*" || strings.ContainsFunc(name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
+			l.report(value, `a server's name cannot be empty or "*", or hold a slash or a control character`)
+		}
+		server := l.server(name, value)
+		servers = append(servers, declaredServer{server, digest(server)})
+	}
+	return servers
+}
+
+func (l *loader) server(name string, value cue.Value) *shape.Server {
+	server := l.recording(field(value, "recording")).Server(name)
+	server.Transport = cmp.Or(text(field(value, "transport")), server.Transport, "stdio")
+	server.PageSize, server.Silent = integer(field(value, "pageSize")), isFalse(field(value, "notify"))
+	if version := field(value, "protocolVersion"); version.Exists() {
+		server.Pinned, server.Legacy = text(version), false
+	}
+	if server.Pinned == shape.Modern && server.Transport == "sse" {
+		l.report(field(value, "transport"), "protocol version %s has no SSE transport", shape.Modern)
+	}
+	server.Delay = l.delays(field(value, "delay"))
+
+	fillers := integer(field(value, "fillerTools"))
+	if fillers > limits.Tools-len(server.Items[shape.Tools]) {
+		l.report(value, "the server passes the limit of %d tools", limits.Tools)
+		return server
+	}
+	server.Items[shape.Tools] = append(shape.Fillers(fillers), server.Items[shape.Tools]...)
+	for _, kind := range shape.Kinds {
+		for key, item := range fields(field(value, string(kind))) {
+			if len(server.Items[kind]) >= limits.Tools {
+				l.report(item, "the server passes the limit of %d %s", limits.Tools, kind)
+				return server
+			}
+			l.item(server, kind, key, item)
+		}
+	}
+	tools := names(server.Items[shape.Tools], func(item shape.Item) string { return item.Key })
+	for _, tool := range fields(field(value, "tools")) {
+		for _, trigger := range []cue.Value{field(tool, "addedBy"), field(tool, "removedBy")} {
+			if trigger.Exists() {
+				l.known(trigger, "tool", text(trigger), tools)
+			}
+		}
+	}
+	server.Greeting = greeting(server, value)
+	return server
+}
+
+func greeting(server *shape.Server, value cue.Value) jsondoc.Doc {
+	doc := server.Greeting.WithDefault("protocolVersion", `""`).WithDefault("capabilities", "{}")
+	// A recording's capabilities stand, with those that the study's additions need.
+	for name, capability := range server.InferCapabilities().Parse().ForEach {
+		if server.Greeting == "" || len(server.Items[shape.Kind(name.Str)]) > 0 {
+			doc = doc.WithDefault("capabilities."+name.Str, jsondoc.Doc(capability.Raw))
+		}
+	}
+	doc = doc.WithDefault("serverInfo", jsondoc.Of(map[string]string{"name": server.Name, "version": "1.0.0"}))
+	doc = doc.With("serverInfo", doc.At("serverInfo").Merge(document(field(value, "serverInfo"))))
+	for _, name := range []string{"capabilities", "instructions"} {
+		if declared := document(field(value, name)); declared != "" {
+			doc = doc.With(name, declared)
+		}
+	}
+	return doc
+}
+
+// recording reads the file that a server starts from. Without one it is empty.
+func (l *loader) recording(value cue.Value) *shape.Recording {
+	if !value.Exists() {
+		return &shape.Recording{}
+	}
+	name := path.Join(l.location.Dir(), text(value))
+	if path.IsAbs(text(value)) || !fs.ValidPath(name) {
+		l.report(value, "%q is outside the study's folder or module", text(value))
+		return &shape.Recording{}
+	}
+	data, err := fs.ReadFile(l.files, name)
+	var recording *shape.Recording
+	if err == nil {
+		recording, err = shape.ParseRecording(data)
+	}
+	if err != nil {
+		l.report(value, "%s: %v", l.location.show(name), err)
+		return &shape.Recording{}
+	}
+	return recording
+}
+
+var delayedMethods = []string{
+	"start", "initialize", "server/discover", "ping", "tools/list", "tools/call", "prompts/list", "prompts/get",
+	"resources/list", "resources/templates/list", "resources/read",
+}
+
+func (l *loader) delays(value cue.Value) map[string]time.Duration {
+	delays := map[string]time.Duration{}
+	for method, delay := range fields(value) {
+		l.known(delay, "method", method, delayedMethods)
+		delays[method] = l.duration(delay)
+	}
+	return delays
+}
+
+// mcpFields are the fields that MCP defines for list entries, beside those in the schema.
+var mcpFields = map[shape.Kind][]string{
+	shape.Tools:     {"inputSchema", "outputSchema", "execution"},
+	shape.Prompts:   {"arguments"},
+	shape.Resources: {"uri", "mimeType", "size"},
+	shape.Templates: {"uriTemplate", "mimeType"},
+}
+
+func (l *loader) item(server *shape.Server, kind shape.Kind, key string, value cue.Value) {
+	// Items are open, so only a near miss shows that a field is misspelt.
+	expected := slices.Concat(mcpFields[kind], shape.BehaviourFields(kind),
+		[]string{"name", "title", "description", "annotations", "icons", "_meta", "raw", "omit"})
+	for name, entry := range fields(value) {
+		if slices.Contains(expected, name) {
+			continue
+		}
+		if nearest, distance := suggest.Nearest(name, expected); distance <= min(2, len(nearest)/3) {
+			l.report(entry, "unknown field; did you mean %q? To send this very name, write the entry under raw", nearest)
+		}
+	}
+	cases := elements(field(value, "cases"))
+	for i, answer := range append(cases, value) {
+		if field(answer, "result").Exists() && field(answer, "error").Exists() {
+			l.report(field(answer, "error"), "an answer is a result or an error, not both")
+		} else if i < len(cases) && !field(answer, "result").Exists() && !field(answer, "error").Exists() {
+			l.report(answer, "a case needs a result or an error")
+		}
+	}
+	if isTrue(field(value, "omit")) {
+		l.known(value, "recorded item", key, names(server.Items[kind], func(item shape.Item) string { return item.Key }))
+	}
+	server.Declare(kind, key, document(value))
+	if item, ok := server.Find(kind, key); ok && (kind == shape.Resources || kind == shape.Templates) && !field(value, "raw").Exists() {
+		if address := mcpFields[kind][0]; !item.Entry.Get(address).Exists() {
+			l.report(value, "%s is required", address)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+// Package study loads a CUE study, checks it, and expands it into runs. It starts
+// nothing and uses no network.
+package study
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cuelang.org/go/cue"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/marker"
+	"github.com/dyetrace/dyetrace/engine/internal/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+)
+
+// Latest stands for an app's newest release.
+const Latest = "latest"
+
+// Study is a valid study.
+type Study struct {
+	Title, Question string
+	Agents          []*Agent
+	Scenarios       []*Scenario
+	Recipes         *recipe.Book
+	// Untrusted lists what the study would run or set on its own say.
+	Untrusted Problems
+
+	Location Location
+	// Files holds every file that the study reads, by its path from the root.
+	Files map[string][]byte
+}
+
+// Agent is one release of one app, set up in one way.
+type Agent struct {
+	Name    string            `json:"-"`
+	Version string            `json:"-"`
+	App     string            `json:"app"`
+	Model   string            `json:"model,omitempty"`
+	NoWait  bool              `json:"noWait,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	Files   map[string]string `json:"files,omitempty"`
+}
+
+// Scenario is one experiment, to be run on each of its agents.
+type Scenario struct {
+	Name    string
+	Agents  []*Agent
+	Servers []*shape.Server
+	Markers []marker.Marker
+	Prompt  string
+	Script  []script.Step
+	Repeats int
+	Live    bool
+	// Timeout is 0 for the default.
+	Timeout      time.Duration
+	Measure      Measure
+	Expectations []*Expectation
+
+	serverDigests []string
+}
+
+// Measure says which of the costlier observations to take.
+type Measure struct{ Texts, Tokens bool }
+
+// Expectation is a constraint on a scenario's runs.
+type Expectation struct {
+	Name   string
+	Agents []*Agent
+	Want   cue.Value
+	// Rate does not exist if all runs must hold.
+	Rate cue.Value
+	// Beats is nil unless the expectation is a comparison.
+	Beats *Scenario
+	Position
+}
+
+// Design places the scenario's markers.
+func (s *Scenario) Design() capture.Design {
+	servers, placed, err := marker.Place(s.Name, s.Servers, s.Markers)
+	if err != nil {
+		panic(err) // loading has placed them once
+	}
+	return capture.Design{Servers: servers, Markers: placed, Prompt: s.Prompt, Script: s.Script}
+}
+
+// Inputs is a digest of all that the study decides about a run, except the app's version.
+func (s *Scenario) Inputs(agent *Agent) string {
+	return digest([]any{s.Name, s.serverDigests, s.Markers, s.Prompt, s.Script, agent})
+}
+
+// Timed reports whether the scenario measures timing on an agent, and so needs the machine to itself.
+func (s *Scenario) Timed(agent *Agent) bool {
+	return agent.NoWait || slices.ContainsFunc(s.Servers, func(server *shape.Server) bool { return len(server.Delay) > 0 })
+}
+
+// Digest identifies the study by its files.
+func (s *Study) Digest() string { return digest([]any{s.Location.Entry, s.Files}) }
+
+func digest(value any) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(jsondoc.Of(value))))[:32]
+}
+
+// Position is a place in a study's files.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// Problem is something wrong with a study.
+type Problem struct {
+	Position
+	Message string
+}
+
+// Problems is the error for a bad study.
+type Problems []Problem
+
+func (p Problems) Error() string {
+	const most = 20
+	var lines []string
+	for _, problem := range p[:min(len(p), most)] {
+		lines = append(lines, fmt.Sprintf("%s:%d:%d: %s", problem.File, problem.Line, problem.Column, problem.Message))
+	}
+	if len(p) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(p)-most))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,182 @@
+package study
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/token"
+
+	"github.com/dyetrace/dyetrace/engine/internal/language"
+	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+)
+
+func (l *loader) definition(name string) cue.Value {
+	return l.schema.LookupPath(cue.MakePath(cue.Def(name)))
+}
+
+// validate checks the study against #Study. Wants, rates and recipes are constraints, so they may stay open.
+func (l *loader) validate() {
+	if l.root.IncompleteKind() != cue.StructKind && l.root.Err() == nil {
+		l.report(l.root, "a study is a struct with a title, agents, servers and scenarios")
+		return
+	}
+	unified := l.root.Unify(l.definition("Study"))
+	if err := unified.Validate(cue.All()); err != nil {
+		l.reportCUE(err)
+		return
+	}
+	for _, err := range errors.Errors(unified.Validate(cue.Concrete(true), cue.All())) {
+		path := l.studyPath(err)
+		constraint := len(path) > 4 && path[0] == "scenarios" && path[2] == "expect" && (path[4] == "want" || path[4] == "rate")
+		if !constraint && (len(path) == 0 || path[0] != "apps") {
+			l.reportCUE(err)
+		}
+	}
+}
+
+// studyPath is an error's path from the study's root.
+func (l *loader) studyPath(err errors.Error) []string {
+	path := err.Path()
+	if len(path) > 0 && (path[0] == "#Study" || path[0] == "study" && len(l.root.Path().Selectors()) > 0) {
+		return path[1:]
+	}
+	return path
+}
+
+// reportCUE turns CUE's errors into problems, one to a path, placed in the user's files.
+func (l *loader) reportCUE(all error) {
+	reported := map[string]bool{}
+	for _, err := range errors.Errors(all) {
+		path := l.studyPath(err)
+		key := strings.Join(path, ".")
+		message := l.explain(err, path)
+		if reported[key] && key != "" || strings.HasSuffix(message, "errors in empty disjunction:") {
+			continue
+		}
+		reported[key] = true
+		if key != "" {
+			message = key + ": " + message
+		}
+		position, found := l.userPosition(errors.Positions(err)...)
+		if written, whole := l.written(path); !found || whole && strings.Contains(message, "not allowed") {
+			position = l.position(written)
+		}
+		l.problems = append(l.problems, Problem{position, message})
+	}
+}
+
+func (l *loader) explain(err errors.Error, path []string) string {
+	message := errors.StringWithConfig(err, &errors.Config{OmitPath: true})
+	switch {
+	case l.files.refusal != nil:
+		return fmt.Sprintf("%s (%v)", message, l.files.refusal)
+	case strings.Contains(message, "field not allowed") && len(path) > 0:
+		var allowed []string
+		for name := range fields(l.declared(path[:len(path)-1]), cue.Optional(true)) {
+			allowed = append(allowed, name)
+		}
+		return "unknown field" + suggest.Hint(unquote(path[len(path)-1]), allowed)
+	case strings.Contains(message, "conflicting values"):
+		if op, _ := cue.Dereference(l.declared(path)).Expr(); op == cue.OrOp && l.declared(path).IncompleteKind()&cue.StructKind == 0 {
+			written, _ := l.written(path)
+			return fmt.Sprintf("%v is not one of %v", written, l.declared(path))
+		}
+	}
+	return message
+}
+
+// declared is the schema's value at a path.
+func (l *loader) declared(path []string) cue.Value {
+	value := l.definition("Study")
+	for _, name := range path {
+		value = schemaChild(value, unquote(name))
+	}
+	return value
+}
+
+func schemaChild(parent cue.Value, name string) (child cue.Value) {
+	for _, selector := range []cue.Selector{cue.Str(name).Optional(), cue.AnyString, cue.AnyIndex} {
+		if child = parent.LookupPath(cue.MakePath(selector)); child.Exists() {
+			break
+		}
+	}
+	return child
+}
+
+// written is as much of a path as the user wrote.
+func (l *loader) written(path []string) (value cue.Value, whole bool) {
+	value = l.root
+	for _, name := range path {
+		child := field(value, unquote(name))
+		if index, err := strconv.Atoi(name); err == nil {
+			child = value.LookupPath(cue.MakePath(cue.Index(index)))
+		}
+		if !child.Exists() {
+			return value, false
+		}
+		value = child
+	}
+	return value, true
+}
+
+func unquote(label string) string {
+	if name, err := strconv.Unquote(label); err == nil {
+		return name
+	}
+	return label
+}
+
+func (l *loader) userPosition(candidates ...token.Pos) (Position, bool) {
+	for _, pos := range candidates {
+		if file := pos.Filename(); pos.IsValid() && !strings.HasPrefix(file, language.Prefix) && !strings.Contains(filepath.ToSlash(file), SchemaDir) {
+			return Position{file, pos.Line(), pos.Column()}, true
+		}
+	}
+	return Position{l.main, 1, 1}, false
+}
+
+// position is where the user wrote a value, or the nearest value around it.
+func (l *loader) position(value cue.Value) Position {
+	candidates := []token.Pos{value.Pos()}
+	if position, found := l.userPosition(candidates...); found {
+		return position
+	}
+	_, conjuncts := value.Expr()
+	for _, conjunct := range conjuncts {
+		candidates = append(candidates, conjunct.Pos())
+	}
+	selectors := value.Path().Selectors()
+	for n := len(selectors) - 1; n > len(l.root.Path().Selectors()); n-- {
+		candidates = append(candidates, l.root.LookupPath(cue.MakePath(selectors[len(l.root.Path().Selectors()):n]...)).Pos())
+	}
+	position, _ := l.userPosition(candidates...)
+	return position
+}
+
+func (l *loader) problem(value cue.Value, format string, args ...any) Problem {
+	message := fmt.Sprintf(format, args...)
+	if path := value.Path().String(); path != "" {
+		message = path + ": " + message
+	}
+	return Problem{l.position(value), message}
+}
+
+func (l *loader) report(value cue.Value, format string, args ...any) {
+	if problem := l.problem(value, format, args...); !slices.Contains(l.problems, problem) {
+		l.problems = append(l.problems, problem)
+	}
+}
+
+// known reports a name that is not among the declared ones.
+func (l *loader) known(value cue.Value, what, name string, declared []string) bool {
+	found := slices.Contains(declared, name)
+	if !found {
+		l.report(value, "there is no %s %q%s", what, name, suggest.Hint(name, declared))
+	}
+	return found
+}

@@ -1,0 +1,142 @@
+package trial
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/live"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// ProviderError is a live model's failure to answer a request of the loop.
+type ProviderError struct {
+	// Transient says that a later attempt may succeed.
+	Transient bool
+	message   string
+}
+
+func (e *ProviderError) Error() string { return e.message }
+
+// maxFailures is how often in a row an app may retry before the run is given up.
+const maxFailures = 4
+
+// forward has a live model answer. A failure passes through to the app, which may well retry.
+func (d *desk) forward(w http.ResponseWriter, r *http.Request, sent []byte, request *wire.Request, exchange *capture.Exchange) {
+	inLoop := exchange.Kind == capture.Loop
+	if inLoop {
+		// It counts as context only once it has been answered.
+		label := d.pilot.Label()
+		d.recorder.Edit(0, func(*capture.Capture) { exchange.Kind, exchange.Label = capture.Failed, label })
+	}
+	if err := d.admit(exchange); err != nil {
+		d.abort(err)
+		http.Error(w, err.Error(), http.StatusForbidden)
+		return
+	}
+	d.Forwarder.Forward(w, r, sent, func(outcome live.Outcome) {
+		reply := wire.ForPath(exchange.Path).Decode(outcome.Body)
+		if used := reply.Usage.Input + reply.Usage.Output; used > 0 {
+			d.Budget.Spend(used)
+		} else if outcome.Status == http.StatusOK && request != nil {
+			d.Budget.Spend((exchange.Bytes + len(reply.Text)) / 4) // so that a cap holds where no counts come
+		}
+		if request != nil && redactReply(&reply, d.Forwarder) {
+			_, outcome.Body = request.Encode(reply)
+		}
+		failure := judge(outcome, reply)
+		d.recorder.Edit(len(outcome.Body), func(*capture.Capture) {
+			if exchange.Status, exchange.Reply = outcome.Status, outcome.Body; inLoop && failure == nil {
+				exchange.Kind = capture.Loop
+			}
+		})
+		if inLoop && d.ctx.Err() == nil {
+			d.count(failure)
+		}
+	})
+}
+
+// admit says why a request may not go out, or nil.
+func (d *desk) admit(exchange *capture.Exchange) error {
+	if exchange.Host != d.Forwarder.Host {
+		return fmt.Errorf("the app called a model at %s, and the key is for %s", exchange.Host, d.Forwarder.Host)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.forwarded++
+	return d.Budget.Allow(d.forwarded)
+}
+
+func judge(outcome live.Outcome, reply wire.Reply) *ProviderError {
+	switch status := outcome.Status; {
+	case status == http.StatusOK && reply.Complete:
+		return nil
+	case status == http.StatusOK:
+		return &ProviderError{true, "the provider's reply broke off"}
+	case outcome.Err != nil:
+		return &ProviderError{true, fmt.Sprintf("the provider could not be reached: %v", outcome.Err)}
+	default:
+		transient := status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
+		return &ProviderError{transient, fmt.Sprintf("the provider answered %d %s: %.200s", status, http.StatusText(status), outcome.Body)}
+	}
+}
+
+func (d *desk) count(failure *ProviderError) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.failure = failure; failure == nil {
+		d.failures = 0
+	} else if d.failures++; d.failures >= maxFailures {
+		d.abort(failure)
+	}
+}
+
+// providerFailure is the failure that the app did not get over, if any. A run
+// that ends on one must count as an error, never as a miss.
+func (d *desk) providerFailure(c *capture.Capture) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.failure != nil {
+		return d.failure
+	}
+	// An app that acts on a part of a reply, or moves on to the next turn, has not retried.
+	for i, exchange := range c.Exchanges {
+		if exchange.Kind != capture.Failed || exchange.Status == 0 {
+			continue
+		}
+		partial := wire.ForPath(exchange.Path).Decode(exchange.Reply)
+		retried := slices.ContainsFunc(c.Exchanges[i:], func(later *capture.Exchange) bool {
+			return later.Kind == capture.Loop && later.Turn == exchange.Turn
+		})
+		if !retried || len(partial.Calls) > 0 {
+			return &ProviderError{true, "the provider's reply broke off, and the app went on without the whole of it"}
+		}
+	}
+	return nil
+}
+
+// redactReply takes out a key that came in pieces, over several events. It reports whether there was one.
+func redactReply(reply *wire.Reply, forwarder *live.Forwarder) (found bool) {
+	clean := func(text *string) {
+		redacted := forwarder.Redact(*text)
+		found, *text = found || redacted != *text, redacted
+	}
+	clean(&reply.Text)
+	for i := range reply.Calls {
+		clean(&reply.Calls[i].Input)
+	}
+	return found
+}
+
+// redact takes the key out of whatever the app made of such pieces.
+func redact(c *capture.Capture, forwarder *live.Forwarder) {
+	c.Output = forwarder.Redact(c.Output)
+	for _, exchange := range c.Exchanges {
+		exchange.Body = jsondoc.Doc(forwarder.Redact(string(exchange.Body)))
+	}
+	for _, message := range c.MCP {
+		message.Body = jsondoc.Doc(forwarder.Redact(string(message.Body)))
+	}
+}

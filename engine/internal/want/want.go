@@ -1,0 +1,161 @@
+// Package want compares a CUE constraint with what a run observed.
+package want
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue"
+	cuejson "cuelang.org/go/encoding/json"
+	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Want is a constraint, ready to be put to many runs. It is not safe for concurrent use.
+type Want struct {
+	value cue.Value
+	reach reach
+	// judged remembers verdicts, since repeats mostly observe the same.
+	judged map[jsondoc.Doc][]result.Mismatch
+}
+
+// reach is the fields that a want looks at. A nil reach is the whole value.
+type reach []branch
+
+type branch struct {
+	name  string
+	reach reach
+}
+
+// New prepares a want.
+func New(value cue.Value) *Want {
+	return &Want{value: value, reach: reachOf(value), judged: map[jsondoc.Doc][]result.Mismatch{}}
+}
+
+// reachOf lets Check hand CUE the few values that matter, not a whole observation.
+func reachOf(value cue.Value) reach {
+	if value.IncompleteKind() != cue.StructKind || !IsLiteral(value) {
+		return nil
+	}
+	fields, err := value.Fields(cue.Optional(true), cue.Patterns(true))
+	if err != nil || !value.Allows(cue.AnyString) {
+		return nil
+	}
+	branches := reach{}
+	for fields.Next() {
+		if fields.Selector().ConstraintType() == cue.PatternConstraint {
+			return nil
+		}
+		branches = append(branches, branch{fields.Selector().Unquoted(), reachOf(fields.Value())})
+	}
+	return branches
+}
+
+// IsLiteral reports whether a struct or list is made of its fields alone, with no validator or disjunction.
+func IsLiteral(value cue.Value) bool {
+	op, operands := cue.Dereference(value).Expr()
+	if op == cue.AndOp {
+		return !slices.ContainsFunc(operands, func(operand cue.Value) bool { return !IsLiteral(operand) })
+	}
+	_, hasDefault := value.Default()
+	return op == cue.NoOp && (!hasDefault || value.IncompleteKind() == cue.ListKind)
+}
+
+// Reaches reports whether the want may look at a top-level field.
+func (w *Want) Reaches(name string) bool {
+	return w.reach == nil || slices.ContainsFunc(w.reach, func(b branch) bool { return b.name == name })
+}
+
+func (r reach) project(observed gjson.Result) string {
+	if r == nil || !observed.IsObject() {
+		return observed.Raw
+	}
+	var fields []string
+	for _, b := range r {
+		if child := observed.Get(gjson.Escape(b.name)); child.Exists() {
+			fields = append(fields, string(jsondoc.Of(b.name))+":"+b.reach.project(child))
+		}
+	}
+	return "{" + strings.Join(fields, ",") + "}"
+}
+
+// Check returns where an observation differs from the want, and nothing if the want holds.
+func (w *Want) Check(observed jsondoc.Doc) []result.Mismatch {
+	projected := jsondoc.Doc(strings.Clone(w.reach.project(observed.Parse())))
+	mismatches, known := w.judged[projected]
+	if known {
+		return mismatches
+	}
+	if !holds(w.value, projected.Parse()) {
+		mismatches = explain(w.value, projected.Parse(), nil)
+	}
+	const remembered = 64
+	if len(w.judged) < remembered {
+		w.judged[projected] = mismatches
+	}
+	return mismatches
+}
+
+// holds needs more than unification, which would let the want supply a field that was not observed.
+func holds(want cue.Value, observed gjson.Result) bool {
+	expression, err := cuejson.Extract("observed", []byte(observed.Raw))
+	if err != nil {
+		return false
+	}
+	got := want.Context().BuildExpr(expression)
+	unified := want.Unify(got)
+	if unified.Validate(cue.Concrete(true)) == nil && unified.Equals(got) {
+		return true
+	}
+	return unified.Validate() == nil && want.Subsume(got, cue.Final()) == nil && !IsLiteral(want)
+}
+
+// explain narrows a want that does not hold down to the values at fault.
+func explain(want cue.Value, observed gjson.Result, path []cue.Selector) (mismatches []result.Mismatch) {
+	descend := func(selector cue.Selector, want cue.Value, observed gjson.Result) {
+		if !holds(want, observed) {
+			mismatches = append(mismatches, explain(want, observed, append(slices.Clip(path), selector))...)
+		}
+	}
+	if fields, err := want.Fields(); err == nil && observed.IsObject() && IsLiteral(want) {
+		for fields.Next() {
+			descend(fields.Selector(), fields.Value(), observed.Get(gjson.Escape(fields.Selector().Unquoted())))
+		}
+		for key, child := range observed.ForEach {
+			name := cue.Str(key.Str)
+			if pattern := want.LookupPath(cue.MakePath(name.Optional())); pattern.Exists() && !want.LookupPath(cue.MakePath(name)).Exists() {
+				descend(name, pattern, child)
+			}
+		}
+	}
+	if len(mismatches) > 0 {
+		return mismatches
+	}
+	mismatch := result.Mismatch{Path: cue.MakePath(path...).String(), Want: Show(want), Got: observed.Raw}
+	if !observed.Exists() {
+		mismatch.Got = "nothing"
+	}
+	if len(path) > 1 && path[0].Unquoted() == "markers" {
+		mismatch.Marker = path[1].Unquoted()
+	}
+	return []result.Mismatch{mismatch}
+}
+
+// Show writes a constraint on one line.
+func Show(value cue.Value) string {
+	var out strings.Builder
+	for line := range strings.Lines(fmt.Sprintf("%v", value)) {
+		line = strings.TrimSpace(line)
+		if last := out.Len() - 1; last >= 0 && line != "" && !strings.ContainsAny(out.String()[last:], "{[(") && !strings.ContainsAny(line[:1], "}])") {
+			if out.String()[last] != ',' {
+				out.WriteString(",")
+			}
+			out.WriteString(" ")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}

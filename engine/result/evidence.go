@@ -1,0 +1,53 @@
+package result
+
+// Evidence is what stands behind one run's observation.
+type Evidence struct {
+	Run
+	Timeline []Event
+	// Strings are the marked strings or, if texts were measured, all prose.
+	Strings []Traced
+	// Output is the end of what the app printed.
+	Output string
+}
+
+// The lanes of a timeline.
+const (
+	LaneMCP   = "mcp"
+	LaneModel = "model"
+	LaneSide  = "side"
+	LaneOther = "other"
+)
+
+// Event is one MCP request or one HTTP request of the app's.
+type Event struct {
+	Seconds float64
+	Lane    string
+	Summary string
+	// Request is the number of a main-loop request, and else 0.
+	Request int
+	// Exchange counts all HTTP requests from 1, and is 0 for MCP.
+	Exchange int
+	Bytes    int
+	// Markers are those whose word the request holds.
+	Markers []string
+}
+
+// Traced is one string on its way to the model.
+type Traced struct {
+	// Marker and Word are "" for a string without a marker.
+	Marker, Word string
+	Path         string
+	Text         string
+	// At is the word's position in the text, in code points.
+	At   int
+	Seen TextSeen
+	// Sighting shows the word, or the string's start, where it first stood. Cut shows the first cut.
+	Sighting, Cut *Excerpt
+}
+
+// Excerpt is a place in a request, with some text on either side.
+type Excerpt struct {
+	Request              int
+	Path                 string
+	Before, Match, After string
+}

@@ -1,0 +1,145 @@
+package result
+
+import "encoding/json"
+
+// Observed is what one run observed. schema/observed.cue explains each field.
+type Observed struct {
+	Markers    map[string]MarkerSeen `json:"markers"`
+	Tools      map[string]ToolSeen   `json:"tools"`
+	ToolCounts ToolCounts            `json:"toolCounts"`
+	Media      map[string]MediaSeen  `json:"media"`
+	Texts      map[string]TextSeen   `json:"texts"`
+	Tokens     *Tokens               `json:"tokens"`
+
+	Calls     []Call                `json:"calls"`
+	FirstCall *string               `json:"firstCall"`
+	Servers   map[string]ServerSeen `json:"servers"`
+
+	Steps     []string                `json:"steps"`
+	Subagents map[string]SubagentSeen `json:"subagents"`
+
+	Requests []Request   `json:"requests"`
+	Rejected []Rejection `json:"rejected"`
+
+	Searched bool   `json:"searched"`
+	Answer   string `json:"answer"`
+	Turns    int    `json:"turns"`
+	Usage    Usage  `json:"usage"`
+}
+
+// TextSeen is what became of one of a server's strings.
+type TextSeen struct {
+	Seen    bool    `json:"seen"`
+	Request *int    `json:"request"`
+	After   *string `json:"after"`
+	Place   *string `json:"place"`
+	Path    *string `json:"path"`
+
+	Sent      int      `json:"sent"`
+	Kept      int      `json:"kept"`
+	Whole     bool     `json:"whole"`
+	KeptBytes int      `json:"keptBytes"`
+	KeptUTF16 int      `json:"keptUTF16"`
+	Ranges    [][2]int `json:"ranges"`
+	Suffix    string   `json:"suffix"`
+	KeptAfter *string  `json:"keptAfter"`
+}
+
+// MarkerSeen is what became of a marker's word and of the string that holds it.
+type MarkerSeen struct {
+	TextSeen
+	Copies  int             `json:"copies"`
+	Late    bool            `json:"late"`
+	Present []bool          `json:"present"`
+	During  map[string]bool `json:"during"`
+}
+
+// How a tool was offered.
+const (
+	Upfront     = "upfront"
+	Deferred    = "deferred"
+	Unreachable = "unreachable"
+	Unknown     = "unknown"
+)
+
+// ToolSeen is what became of a tool.
+type ToolSeen struct {
+	Offered string          `json:"offered"`
+	Name    *string         `json:"name"`
+	LandsOn *string         `json:"landsOn"`
+	During  map[string]bool `json:"during"`
+	Schema  *SchemaSeen     `json:"schema"`
+}
+
+// SchemaSeen is how a tool's input schema changed on its way to the model.
+type SchemaSeen struct {
+	Form   string   `json:"form"`
+	Lost   []string `json:"lost"`
+	Gained []string `json:"gained"`
+}
+
+// ToolCounts counts tools by how they were offered.
+type ToolCounts struct {
+	Upfront     int `json:"upfront"`
+	Deferred    int `json:"deferred"`
+	Unreachable int `json:"unreachable"`
+	Unknown     int `json:"unknown"`
+}
+
+// MediaSeen is what became of an image or audio block.
+type MediaSeen struct {
+	Digest string `json:"digest"`
+	Seen   bool   `json:"seen"`
+	AsText bool   `json:"asText"`
+}
+
+// Tokens are estimates of what the servers cost.
+type Tokens struct {
+	Upfront int            `json:"upfront"`
+	Found   int            `json:"found"`
+	Results map[string]int `json:"results"`
+	Paid    int            `json:"paid"`
+}
+
+// Call is a tool call that a server received.
+type Call struct {
+	Server    string          `json:"server"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// ServerSeen is how an app spoke to a server.
+type ServerSeen struct {
+	Methods         []string `json:"methods"`
+	ProtocolVersion string   `json:"protocolVersion"`
+	Client          string   `json:"client"`
+	Late            bool     `json:"late"`
+}
+
+// SubagentSeen is what reached a subagent's model.
+type SubagentSeen struct {
+	Markers map[string]MarkerSeen `json:"markers"`
+	Tools   map[string]ToolSeen   `json:"tools"`
+	Steps   []string              `json:"steps"`
+}
+
+// Request is one main-loop request.
+type Request struct {
+	Turn  int    `json:"turn"`
+	After string `json:"after"`
+	Step  string `json:"step"`
+	Bytes int    `json:"bytes"`
+	Tools int    `json:"tools"`
+}
+
+// Rejection is something that a provider's documented limits rule out.
+type Rejection struct {
+	Rule   string `json:"rule"`
+	Detail string `json:"detail"`
+}
+
+// Usage is a provider's token count.
+type Usage struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}

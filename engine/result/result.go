@@ -1,0 +1,200 @@
+// Package result holds what dyetrace reports: runs, observations and verdicts.
+package result
+
+import "slices"
+
+// Format is the version of the results.json that this release writes.
+const Format = 1
+
+// Results are a study's runs and verdicts.
+type Results struct {
+	Format   int    `json:"format"`
+	Title    string `json:"title"`
+	Question string `json:"question,omitempty"`
+	// Shard is "I/N" if these are the runs of one shard.
+	Shard        string        `json:"shard,omitempty"`
+	Scenarios    []Scenario    `json:"scenarios"`
+	Expectations []Expectation `json:"expectations"`
+	Runs         []Run         `json:"runs"`
+}
+
+// Scenario describes a scenario for a reader of its results.
+type Scenario struct {
+	Name    string   `json:"name"`
+	Prompt  string   `json:"prompt"`
+	Markers []Marker `json:"markers"`
+	// Steps are the script's labels, in the order of Observed.Steps.
+	Steps []string `json:"steps"`
+}
+
+// Marker is a marker and the strings that it is in.
+type Marker struct {
+	Name string `json:"name"`
+	In   string `json:"in"`
+}
+
+// Mode says who played the model.
+type Mode string
+
+// The modes.
+const (
+	Scripted Mode = "scripted"
+	Live     Mode = "live"
+)
+
+// Status says whether a run is valid.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Error   Status = "error"
+	NotLive Status = "skipped"
+)
+
+// Facts identify a run and say how it was made.
+type Facts struct {
+	ID       string `json:"id"`
+	Scenario string `json:"scenario"`
+	Agent    string `json:"agent"`
+	App      string `json:"app"`
+	Version  string `json:"version"`
+	// Repeat counts from 1.
+	Repeat int  `json:"repeat"`
+	Mode   Mode `json:"mode"`
+	// Upstream is the host that answered a live run in the provider's place.
+	Upstream  string `json:"upstream,omitempty"`
+	Package   string `json:"package"`
+	Integrity string `json:"integrity"`
+	// Isolation is "namespaces" or "process-group".
+	Isolation string `json:"isolation"`
+	// Date is the UTC day of the run.
+	Date string `json:"date"`
+	// Seconds is the run's wall time, and CPUSeconds that of the app and its children.
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpuSeconds"`
+	// Retries counts earlier attempts that a provider's failure spoilt.
+	Retries int `json:"retries,omitempty"`
+}
+
+// Run is one run of one app.
+type Run struct {
+	Facts
+	// Model is the model that the app asked for.
+	Model  string `json:"model"`
+	Status Status `json:"status"`
+	// Cause says why the status is not OK.
+	Cause string `json:"cause,omitempty"`
+	// Observed is nil unless the status is OK. Runs may share parts of it, so treat it as read-only.
+	Observed *Observed `json:"observed"`
+}
+
+// Verdict is the judgement on an expectation for one agent.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass         Verdict = "pass"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+	Skipped      Verdict = "skipped"
+)
+
+// Expectation is one expectation, judged for one agent.
+type Expectation struct {
+	Scenario string  `json:"scenario"`
+	Name     string  `json:"name"`
+	Agent    string  `json:"agent"`
+	Verdict  Verdict `json:"verdict"`
+	Rate
+	// Errors counts the runs that are neither held nor missed.
+	Errors int `json:"errors"`
+	// Bound is the expectation's rate, as written.
+	Bound      string      `json:"bound,omitempty"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+	// Reason explains a verdict that the mismatches do not.
+	Reason string `json:"reason,omitempty"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	// Run is the first run that missed or, failing that, the first with an error.
+	Run string `json:"run,omitempty"`
+	// Mismatches are where that run differs from the want.
+	Mismatches []Mismatch `json:"mismatches,omitempty"`
+}
+
+// Rate is k of n, with its 95% Wilson interval.
+type Rate struct {
+	Held     int        `json:"held"`
+	Valid    int        `json:"valid"`
+	Interval [2]float64 `json:"interval"`
+}
+
+// Comparison is the other arm of a "beats" expectation.
+type Comparison struct {
+	Scenario string `json:"scenario"`
+	Rate
+	// P is the two-sided p-value of Fisher's exact test.
+	P float64 `json:"p"`
+}
+
+// Mismatch is one observed value that a want rules out.
+type Mismatch struct {
+	Path string `json:"path"`
+	Want string `json:"want"`
+	Got  string `json:"got"`
+	// Marker is the marker that the value is about, if any.
+	Marker string `json:"marker,omitempty"`
+}
+
+// Count is the number of expectations with a verdict.
+func (r *Results) Count(verdict Verdict) (n int) {
+	for _, expectation := range r.Expectations {
+		if expectation.Verdict == verdict {
+			n++
+		}
+	}
+	return n
+}
+
+// Overall is Fail if an expectation failed. Otherwise it is Inconclusive if one
+// was, or if some agent had errors and no valid run in a scenario.
+func (r *Results) Overall() Verdict {
+	if r.Count(Fail) > 0 {
+		return Fail
+	}
+	for _, cell := range r.Cells() {
+		if len(cell.Valid()) == 0 && cell.Runs[0].Status == Error {
+			return Inconclusive
+		}
+	}
+	if r.Count(Inconclusive) > 0 {
+		return Inconclusive
+	}
+	return Pass
+}
+
+// Cell is the repeats of one scenario on one agent.
+type Cell struct {
+	Scenario, Agent string
+	Runs            []*Run
+}
+
+// Valid lists the cell's valid runs.
+func (c Cell) Valid() []*Run {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(run *Run) bool { return run.Status != OK || run.Observed == nil })
+}
+
+// Cells groups the runs, in their order.
+func (r *Results) Cells() []Cell {
+	var cells []Cell
+	index := map[[2]string]int{}
+	for i := range r.Runs {
+		run := &r.Runs[i]
+		key := [2]string{run.Scenario, run.Agent}
+		if _, known := index[key]; !known {
+			index[key], cells = len(cells), append(cells, Cell{Scenario: run.Scenario, Agent: run.Agent})
+		}
+		cells[index[key]].Runs = append(cells[index[key]].Runs, run)
+	}
+	return cells
+}
