@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/reports"
+)
+
+func newVet() *cobra.Command {
+	return &cobra.Command{
+		Use:               "vet STUDY...",
+		Short:             "Check a study without running anything",
+		Example:           "  dyetrace vet scenarios/channels",
+		Args:              takes(1, -1),
+		ValidArgsFunction: completeStudy,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, path := range args {
+				study, err := engine.Load(path)
+				if err != nil {
+					return err
+				}
+				plan, err := study.Plan(engine.Selection{}, false)
+				if err != nil {
+					return err
+				}
+				say(cmd, "%s: ok, %s, %s", path, reports.Count(len(plan.Runs), "run"), reports.Count(plan.Expectations, "expectation"))
+				for _, problem := range study.Untrusted() {
+					say(cmd, "needs --trust: %v", engine.Problems{problem})
+				}
+			}
+			return nil
+		},
+	}
+}

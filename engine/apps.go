@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/install"
+	"github.com/dyetrace/dyetrace/engine/internal/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+)
+
+// App is a built-in app.
+type App struct {
+	Name, Title string
+	// Tested are the releases that dyetrace's own tests run. Installed are those in the cache.
+	Tested, Installed []string
+}
+
+// Apps lists the built-in apps, and says where the cache is.
+func Apps() (apps []App, cacheDir string, err error) {
+	cache, err := install.Default(nil)
+	if err != nil {
+		return nil, "", err
+	}
+	releases, err := cache.List()
+	if err != nil {
+		return nil, "", err
+	}
+	book := recipe.NewBook(nil)
+	for _, name := range recipe.Builtin() {
+		r, err := book.Render(name, recipe.Launch{})
+		if err != nil {
+			return nil, "", err
+		}
+		apps = append(apps, App{Name: name, Title: r.Title, Tested: r.Tested})
+	}
+	for _, release := range releases {
+		at := slices.IndexFunc(apps, func(app App) bool { return app.Name == release.App })
+		if at < 0 {
+			at, apps = len(apps), append(apps, App{Name: release.App, Title: "(a study's own)"})
+		}
+		apps[at].Installed = append(apps[at].Installed, release.Version)
+	}
+	return apps, cache.Dir, nil
+}
+
+// Release names one release of a built-in app.
+type Release struct{ App, Version string }
+
+func (r Release) String() string { return r.App + "@" + r.Version }
+
+// ParseReleases reads "app@version" names. A bare "app" stands for its tested releases.
+func ParseReleases(names []string) (releases []Release, err error) {
+	book := recipe.NewBook(nil)
+	for _, name := range names {
+		app, version, exact := strings.Cut(name, "@")
+		r, err := book.Render(app, recipe.Launch{})
+		if err != nil {
+			return nil, err
+		}
+		versions := r.Tested
+		if exact {
+			if versions = []string{version}; !study.ValidVersion(version) {
+				return nil, fmt.Errorf("%s: the version must be exact, or latest", name)
+			}
+		}
+		for _, version := range versions {
+			if release := (Release{app, version}); !slices.Contains(releases, release) {
+				releases = append(releases, release)
+			}
+		}
+	}
+	return releases, nil
+}
+
+// Install puts a release into the cache, and returns its exact version.
+func Install(ctx context.Context, release Release, log func(string)) (string, error) {
+	cache, err := install.Default(func(format string, args ...any) { log(fmt.Sprintf(format, args...)) })
+	if err != nil {
+		return "", err
+	}
+	book := recipe.NewBook(nil)
+	r, err := book.Render(release.App, recipe.Launch{Version: release.Version})
+	if err != nil {
+		return "", err
+	}
+	if release.Version == study.Latest {
+		if release.Version, err = install.Latest(ctx, r.Releases); err != nil {
+			return "", &BrokenOff{err}
+		}
+		return Install(ctx, release, log)
+	}
+	if _, err := cache.Ensure(ctx, release.App, release.Version, r); err != nil {
+		return "", &BrokenOff{err}
+	}
+	return release.Version, nil
+}
+
+// Uninstall removes an app's release from the cache, or all its releases if the version is "".
+func Uninstall(ctx context.Context, release Release) (removed []Release, err error) {
+	cache, err := install.Default(nil)
+	if err != nil {
+		return nil, err
+	}
+	installed, err := cache.List()
+	if err != nil {
+		return nil, err
+	}
+	for _, candidate := range installed {
+		if candidate.App == release.App && (release.Version == "" || candidate.Version == release.Version) {
+			if err := cache.Remove(ctx, candidate); err != nil {
+				return removed, err
+			}
+			removed = append(removed, Release{candidate.App, candidate.Version})
+		}
+	}
+	if len(removed) == 0 {
+		return nil, fmt.Errorf("%s is not installed", strings.TrimSuffix(release.String(), "@"))
+	}
+	return removed, nil
+}

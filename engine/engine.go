@@ -1,0 +1,72 @@
+// Package engine runs dyetrace studies and judges their captures.
+//
+// A program that runs studies must call ServeHelper first, because the engine
+// starts its own binary as each app's sandbox and as each stdio server.
+package engine
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/dyetrace/dyetrace/engine/internal/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/stub"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+)
+
+// ServeHelper does a helper's work and exits, if the engine started this process as one.
+func ServeHelper() {
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == sandbox.WardenCommand:
+		err = sandbox.Warden(args[1])
+	case len(args) == 3 && args[0] == stub.RelayCommand:
+		err = stub.Relay(args[1], args[2])
+	default:
+		return
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "dyetrace %s: %v\n", os.Args[1], err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// Problems is the error for a bad study: each has a file, a line and a cause.
+type Problems = study.Problems
+
+// Selection is a part of a study's runs. The zero Selection is all of them.
+type Selection = study.Selection
+
+// BrokenOff is a failure of the machine, such as a full disk, as opposed to bad input.
+type BrokenOff struct{ Cause error }
+
+func (e *BrokenOff) Error() string { return e.Cause.Error() }
+func (e *BrokenOff) Unwrap() error { return e.Cause }
+
+// Study is a valid study.
+type Study struct {
+	study *study.Study
+	// pinned are the packages' hashes that a run must find, by package.
+	pinned map[string]string
+}
+
+// Load reads and checks the study in a .cue file or a folder. It starts nothing
+// and uses no network. If evaluation passes its limits, it goes on in the
+// background, so the program should exit.
+func Load(path string) (*Study, error) {
+	location, err := study.Locate(path)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := study.Load(location)
+	if err != nil {
+		return nil, err
+	}
+	return &Study{study: loaded}, nil
+}
+
+// Title is the study's title.
+func (s *Study) Title() string { return s.study.Title }
+
+// Untrusted lists what the study would run or set on its own say, which Run refuses without Trust.
+func (s *Study) Untrusted() Problems { return s.study.Untrusted }

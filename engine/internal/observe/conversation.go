@@ -1,0 +1,150 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/align"
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// conversation is the requests of the main loop or of one subagent.
+type conversation struct {
+	*observer
+	steps    []script.Step
+	requests []*request
+	// samples are the distinct texts of the requests, in the order in which they came.
+	samples   []*sample
+	byText    map[sampleKey]*sample
+	byContent map[*wire.Content][]*sample
+
+	matches map[*way.Target]way.Match
+}
+
+// request is one request of a conversation.
+type request struct {
+	*wire.Request
+	exchange *capture.Exchange
+	label    capture.Label
+	// number counts from 1.
+	number  int
+	samples []*sample
+}
+
+func (r *request) reply() wire.Reply { return r.Format.Decode(r.exchange.Reply) }
+
+// sample is a text that the model was shown, and where it first stood.
+type sample struct {
+	wire.Text
+	index    int
+	first    *request
+	partPath string
+	prepared *align.Seen
+}
+
+type sampleKey struct {
+	value, call string
+	place       wire.Place
+}
+
+func (s *sample) seen() *align.Seen {
+	if s.prepared == nil {
+		s.prepared = align.NewSeen(s.Value)
+	}
+	return s.prepared
+}
+
+func (o *observer) conversation(name string, steps []script.Step) *conversation {
+	o.conversations[name] = &conversation{observer: o, steps: steps, byText: map[sampleKey]*sample{}, byContent: map[*wire.Content][]*sample{}}
+	return o.conversations[name]
+}
+
+func (c *conversation) add(parsed *wire.Request, exchange *capture.Exchange) {
+	r := &request{Request: parsed, exchange: exchange, label: exchange.Label, number: len(c.requests) + 1}
+	c.requests = append(c.requests, r)
+	for _, part := range parsed.Parts {
+		samples, known := c.byContent[part.Content]
+		if !known {
+			for _, text := range part.Texts {
+				if text.Place.IsContext() {
+					samples = append(samples, c.sample(r, part, text))
+				}
+			}
+			c.byContent[part.Content] = samples
+		}
+		r.samples = append(r.samples, samples...)
+	}
+}
+
+func (c *conversation) sample(r *request, part wire.Part, text wire.Text) *sample {
+	key := sampleKey{text.Value, text.Call, text.Place}
+	s := c.byText[key]
+	if s == nil {
+		s = &sample{Text: text, index: len(c.samples), first: r, partPath: part.Path}
+		c.byText[key], c.samples = s, append(c.samples, s)
+		if text.Place == wire.User {
+			c.blankMessages(s)
+		}
+	}
+	return s
+}
+
+// blankMessages takes the user's own words out of a sample: they are no sighting.
+// If a server says the same, only a sample that is little more than the message is the user's.
+func (c *conversation) blankMessages(s *sample) {
+	const wrapper = 40
+	for _, message := range c.messages {
+		spans := message.Occurrences(s.seen())
+		if len(spans) == 0 {
+			continue
+		}
+		alone := len(s.Value) <= spans[0][1]-spans[0][0]+wrapper
+		if !alone && slices.ContainsFunc(c.sources, func(source *source) bool { return source.holds(message.Collapsed()) }) {
+			continue
+		}
+		for _, span := range spans {
+			s.Value = s.Value[:span[0]] + strings.Repeat("\x00", span[1]-span[0]) + s.Value[span[1]:]
+		}
+		s.prepared = nil
+	}
+}
+
+// during says for each step whether its last request has a property. A step
+// that caused no request is judged by the request before it.
+func (c *conversation) during(has func(*request) bool) map[string]bool {
+	during := make(map[string]bool, len(c.steps)+1)
+	last := 0
+	for i := -1; i < len(c.steps); i++ {
+		label := string(script.Prompt)
+		if i >= 0 {
+			label = c.steps[i].Label
+		}
+		for n := last; n < len(c.requests); n++ {
+			if c.requests[n].label.Step == label {
+				last = n
+			}
+		}
+		during[label] = has(c.requests[last])
+	}
+	return during
+}
+
+// ready is the last request before the first step.
+func (c *conversation) ready() *request {
+	n := slices.IndexFunc(c.requests, func(r *request) bool { return r.label.After != script.Prompt })
+	if n < 0 {
+		n = len(c.requests)
+	}
+	return c.requests[max(0, n-1)]
+}
+
+func (c *conversation) outcomes() []string {
+	outcomes := make([]string, len(c.steps))
+	for i, step := range c.steps {
+		outcomes[i] = string(c.ends[step.Label].Outcome)
+	}
+	return outcomes
+}

@@ -1,0 +1,121 @@
+package observe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/align"
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/marker"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Evidence observes a capture, and shows the places that the observation rests on.
+func Evidence(c *capture.Capture, options Options) *result.Evidence {
+	evidence := &result.Evidence{Run: Run(c, options), Output: c.Output}
+	o, err := read(c)
+	if err != nil {
+		o = &observer{Capture: c, main: &conversation{}}
+	}
+	evidence.Timeline = o.timeline()
+	if evidence.Status != result.OK {
+		return evidence
+	}
+	for i, t := range o.main.traces() {
+		m := c.Markers[i]
+		traced := traced(t.source, found{t.first, t.fullest})
+		traced.Marker, traced.Word, traced.Sighting = m.Name, m.Word, nil
+		traced.At = m.Sites[slices.IndexFunc(m.Sites, func(site marker.Site) bool { return site.Path == traced.Path })].At
+		if t.first != nil {
+			traced.Sighting = excerpt(t.first, align.NewSent(m.Word).Occurrences(t.first.seen())[0])
+		}
+		evidence.Strings = append(evidence.Strings, traced)
+	}
+	if options.Texts {
+		texts := o.main.findTexts()
+		for _, s := range o.sources {
+			if f, ok := texts[s]; ok {
+				evidence.Strings = append(evidence.Strings, traced(s, f))
+			}
+		}
+	}
+	return evidence
+}
+
+func traced(s *source, f found) result.Traced {
+	t := result.Traced{Path: s.Path.String(), Text: s.Value, Seen: describe(s, f.first, f.fullest)}
+	if in := f.fullest.in; in != nil {
+		span := f.fullest.Spans[0]
+		t.Sighting = excerpt(in, align.Span{span[0], min(span[1], span[0]+len(head(in.Value[span[0]:], 60)))})
+		if f.fullest.Ranges[0][1] < t.Seen.Sent {
+			t.Cut = excerpt(in, align.Span{span[1], span[1]})
+		}
+	}
+	return t
+}
+
+func excerpt(in *sample, span align.Span) *result.Excerpt {
+	const context = 120
+	before := []rune(in.Value[max(0, span[0]-4*context):span[0]])
+	unblank := strings.NewReplacer("\x00", "·")
+	return &result.Excerpt{
+		Request: in.first.number, Path: in.partPath + in.Path,
+		Before: unblank.Replace(string(before[max(0, len(before)-context):])),
+		Match:  strings.Clone(in.Value[span[0]:span[1]]), After: unblank.Replace(head(in.Value[span[1]:], context)),
+	}
+}
+
+// head is the first n code points of a text.
+func head(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return strings.Clone(text[:i])
+		}
+	}
+	return strings.Clone(text)
+}
+
+func (o *observer) timeline() (events []result.Event) {
+	for _, m := range o.MCP {
+		if method := m.Body.Get("method").Str; method != "" {
+			summary := strings.TrimSpace(fmt.Sprint(m.Server, ": ", method, " ", m.Body.Get("params.name").Str, m.Body.Get("params.uri").Str))
+			events = append(events, result.Event{Seconds: m.At.Seconds(), Lane: result.LaneMCP, Summary: summary, Bytes: len(m.Body)})
+		}
+	}
+	for i, exchange := range o.Exchanges {
+		event := result.Event{
+			Seconds: exchange.At.Seconds(), Lane: result.LaneSide, Exchange: i + 1, Bytes: exchange.Bytes,
+			Summary: fmt.Sprintf("%s %s%s (%d)", exchange.Method, exchange.Host, exchange.Path, exchange.Status),
+		}
+		for _, m := range o.Markers {
+			if strings.Contains(string(exchange.Body), m.Word) {
+				event.Markers = append(event.Markers, m.Name)
+			}
+		}
+		switch at := slices.IndexFunc(o.main.requests, func(r *request) bool { return r.exchange == exchange }); {
+		case at >= 0:
+			r := o.main.requests[at]
+			event.Lane, event.Request, event.Summary = result.LaneModel, r.number, fmt.Sprintf("request %d, after %s", r.number, r.label.After)
+			event.Markers = o.markersIn(r)
+		case exchange.Kind == capture.Loop:
+			event.Summary = "request of subagent " + exchange.Conversation
+		case exchange.Kind == capture.Other:
+			event.Lane = result.LaneOther
+		}
+		events = append(events, event)
+	}
+	slices.SortStableFunc(events, func(a, b result.Event) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return events
+}
+
+func (o *observer) markersIn(r *request) (names []string) {
+	for _, m := range o.Markers {
+		count := o.main.counter(m)
+		if slices.ContainsFunc(r.samples, func(s *sample) bool { return count(s) > 0 }) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,169 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/align"
+	"github.com/dyetrace/dyetrace/engine/internal/marker"
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// trace is what became of one marker.
+type trace struct {
+	// counts has the copies of the word in each sample.
+	counts []int
+	first  *sample
+	// source is the marker's string or, of many, the one that fared best.
+	source  *source
+	fullest sighting
+}
+
+func (c *conversation) markers() map[string]result.MarkerSeen {
+	markers := make(map[string]result.MarkerSeen, len(c.Markers))
+	for i, t := range c.traces() {
+		seen := result.MarkerSeen{TextSeen: describe(t.source, t.first, t.fullest)}
+		for _, r := range c.requests {
+			copies := 0
+			for _, s := range r.samples {
+				copies += t.counts[s.index]
+			}
+			seen.Copies, seen.Present = max(seen.Copies, copies), append(seen.Present, copies > 0)
+		}
+		seen.Late = t.first != nil && t.first.first.number > 1 && t.first.Place != wire.Result && t.first.first.label.After == script.Prompt
+		seen.During = c.during(func(r *request) bool { return seen.Present[r.number-1] })
+		markers[c.Markers[i].Name] = seen
+	}
+	return markers
+}
+
+func (c *conversation) traces() []trace {
+	traces := make([]trace, len(c.Markers))
+	// A ruler puts many markers into one string, which is aligned only once.
+	aligned := map[*source]sighting{}
+	for i, m := range c.Markers {
+		t := &traces[i]
+		count := c.counter(m)
+		var holding []*sample
+		t.counts = make([]int, len(c.samples))
+		for _, s := range c.samples {
+			if t.counts[s.index] = count(s); t.counts[s.index] > 0 {
+				holding = append(holding, s)
+			}
+		}
+		if len(holding) > 0 {
+			t.first = holding[0]
+		}
+		for _, site := range m.Sites {
+			s := c.byPath[site.Path]
+			found, known := aligned[s]
+			if len(m.Sites) > 1 {
+				found = c.fullest(s, holding)
+			} else if !known {
+				found = c.fullest(s, c.samples)
+				aligned[s] = found
+			}
+			if t.source == nil || found.Whole || found.Kept > t.fullest.Kept {
+				t.source, t.fullest = s, found
+			}
+			if found.Whole {
+				break
+			}
+		}
+	}
+	return traces
+}
+
+// counter counts a marker's word in a sample. A few words of the author's may
+// stand in the app's own text too, so those count only beside their neighbours.
+func (c *conversation) counter(m marker.Placed) func(*sample) int {
+	const distinctive, neighbours = 24, 8
+	if !m.Own {
+		return func(s *sample) int { return strings.Count(s.Value, m.Word) }
+	}
+	needles := []string{m.Word}
+	if len(m.Word) < distinctive {
+		needles = nil
+		for _, site := range m.Sites {
+			text := []rune(c.byPath[site.Path].Value)
+			end := site.At + len([]rune(m.Word))
+			for _, needle := range []string{string(text[max(0, site.At-neighbours):end]), string(text[site.At:min(len(text), end+neighbours)])} {
+				if (needle != m.Word || len(text) == end-site.At) && !slices.Contains(needles, needle) {
+					needles = append(needles, needle)
+				}
+			}
+		}
+	}
+	prepared := make([]*align.Sent, len(needles))
+	for i, needle := range needles {
+		prepared[i] = align.NewSent(needle)
+	}
+	word := align.NewSent(m.Word)
+	return func(s *sample) (count int) {
+		occurrences := word.Occurrences(s.seen())
+		if len(occurrences) == 0 {
+			return 0
+		}
+		var anchors []align.Span
+		for _, needle := range prepared {
+			anchors = append(anchors, needle.Occurrences(s.seen())...)
+		}
+		for _, span := range occurrences {
+			if overlapsAny(span, anchors) {
+				count++
+			}
+		}
+		return count
+	}
+}
+
+func overlapsAny(span align.Span, others []align.Span) bool {
+	return slices.ContainsFunc(others, func(other align.Span) bool { return span[0] < other[1] && other[0] < span[1] })
+}
+
+// fullest finds the fullest copy of a marked string, the earliest if several are as full.
+func (c *conversation) fullest(s *source, samples []*sample) (best sighting) {
+	var words []string
+	path := s.Path.String()
+	for _, m := range c.Markers {
+		if (!m.Own || len(m.Word) >= minEvidence) && slices.ContainsFunc(m.Sites, func(site marker.Site) bool { return site.Path == path }) {
+			words = append(words, m.Word)
+		}
+	}
+	rivals := slices.DeleteFunc(slices.Clone(c.sources), func(other *source) bool { return other == s })
+	// The copy that holds a word is the likeliest to be whole, which ends the search.
+	for _, marked := range []bool{true, false} {
+		for _, in := range samples {
+			if marked != slices.ContainsFunc(words, func(word string) bool { return strings.Contains(in.Value, word) }) {
+				continue
+			}
+			if found := s.sent().In(in.seen(), attribute(in, words, rivals, minEvidence)); found.Kept > best.Kept {
+				if best = (sighting{found, in}); found.Whole {
+					return best
+				}
+			}
+		}
+	}
+	return best
+}
+
+// checkStrayMarkers refuses a run in which a marker stands only in a field that the format does not know.
+func (o *observer) checkStrayMarkers() error {
+	for _, r := range o.main.requests {
+		for part, text := range r.Texts {
+			if text.Place != wire.Other {
+				continue
+			}
+			for _, m := range o.Markers {
+				holds := func(s *sample) bool { return strings.Contains(s.Value, m.Word) }
+				if !m.Own && strings.Contains(text.Value, m.Word) && !slices.ContainsFunc(r.samples, holds) {
+					return fmt.Errorf("marker %q is in the request's field %s, which dyetrace cannot tell to be context or not", m.Name, part.Path+text.Path)
+				}
+			}
+		}
+	}
+	return nil
+}

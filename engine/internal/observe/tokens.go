@@ -1,0 +1,96 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tiktoken-go/tokenizer/codec"
+
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+var vocabulary = sync.OnceValue(codec.NewO200kBase)
+
+// tokenCounter estimates tokens, each text once.
+type tokenCounter map[string]int
+
+func (t tokenCounter) count(text string) int {
+	// The tokenizer is quadratic in the length of a word, so it gets pieces.
+	const piece = 4096
+	total, known := t[text]
+	if known {
+		return total
+	}
+	for rest := text; rest != ""; {
+		end := min(len(rest), piece)
+		if space := strings.LastIndexByte(rest[:end], ' '); end < len(rest) && space > 0 {
+			end = space
+		}
+		n, _ := vocabulary().Count(rest[:end]) // its only error is a timeout, and none is set
+		total, rest = total+n, rest[end:]
+	}
+	t[text] = total
+	return total
+}
+
+func (c *conversation) tokens() *result.Tokens {
+	counter := tokenCounter{}
+	names := map[string]bool{}
+	for _, match := range c.resolved() {
+		names[match.Name] = true
+	}
+	costs := map[*wire.Content]int{}
+	cost := func(r *request) (total int) {
+		for _, part := range r.Parts {
+			if _, known := costs[part.Content]; !known {
+				costs[part.Content] = c.partCost(r, part, names, counter)
+			}
+			total += costs[part.Content]
+		}
+		return total
+	}
+	tokens := &result.Tokens{Upfront: cost(c.ready()), Results: map[string]int{}}
+	for _, r := range c.requests {
+		tokens.Found = max(tokens.Found, cost(r)-tokens.Upfront)
+		for _, step := range c.steps {
+			if step.Verb != script.Call && step.Verb != script.Read {
+				continue
+			}
+			carried := 0
+			for _, s := range r.samples {
+				if s.Answers(c.ends[step.Label].Call) {
+					carried += counter.count(s.Value)
+				}
+			}
+			tokens.Results[step.Label], tokens.Paid = max(tokens.Results[step.Label], carried), tokens.Paid+carried
+		}
+	}
+	return tokens
+}
+
+// partCost counts the servers' tool offers in a part, and their instructions where no offer includes them.
+func (c *conversation) partCost(r *request, part wire.Part, names map[string]bool, counter tokenCounter) (total int) {
+	offers := slices.DeleteFunc(slices.Clone(c.catalog.In(way.For(r.Request), part)), func(offer way.Offer) bool { return !names[offer.Name] })
+	for _, offer := range offers {
+		total += counter.count(offer.Text)
+	}
+	for _, server := range c.Servers {
+		instructions := c.byPath[server.Name+"/instructions"]
+		for _, in := range c.byContent[part.Content] {
+			if instructions == nil {
+				break
+			}
+			for _, span := range instructions.sent().In(in.seen(), attribute(in, nil, nil, minEvidence)).Spans {
+				text := in.Value[span[0]:span[1]]
+				if !slices.ContainsFunc(offers, func(offer way.Offer) bool { return strings.Contains(offer.Description, text) }) {
+					total += counter.count(text)
+				}
+			}
+		}
+	}
+	return total
+}

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/internal/observe"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Stored is a results folder or a published site. Reading one needs no app and no network.
+type Stored struct {
+	folder *folder.Folder
+	// own is the folder's copy of its study, once it is loaded.
+	own *study.Study
+}
+
+// Open opens a results folder or a published site.
+func Open(dir string) (*Stored, error) {
+	f, err := folder.Open(dir)
+	return &Stored{folder: f}, err
+}
+
+// Dir is the folder's path, as it was given.
+func (s *Stored) Dir() string { return s.folder.Dir }
+
+func (s *Stored) study() (_ *study.Study, err error) {
+	if s.own == nil {
+		if s.own, err = s.folder.Study(); err != nil {
+			return nil, fmt.Errorf("the copy of the study in %s is damaged: %w", s.Dir(), err)
+		}
+	}
+	return s.own, nil
+}
+
+// Results reads the stored results.
+func (s *Stored) Results() (*result.Results, error) {
+	results, err := folder.ReadResults(s.folder.Path(folder.ResultsName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no %s, so its run did not finish; `dyetrace check` writes one from the captures", s.Dir(), folder.ResultsName)
+	}
+	return results, err
+}
+
+// Check judges the captures again, by another study's expectations if against is not nil. It writes nothing.
+func (s *Stored) Check(against *Study) (*result.Results, error) {
+	judged := *s.folder
+	var by *study.Study
+	if against == nil {
+		own, err := s.study()
+		if err != nil {
+			return nil, err
+		}
+		by = own
+	} else {
+		// Only "latest" means whatever was run.
+		by, judged.Request.Versions = against.study, maps.Clone(judged.Request.Versions)
+		for _, agent := range by.Agents {
+			if agent.Version != study.Latest {
+				delete(judged.Request.Versions, agent.Name)
+			}
+		}
+	}
+	jobs, err := by.Plan(judged.Request.Selection)
+	if err != nil {
+		return nil, err
+	}
+	l := newLedger(by, &judged, jobs)
+	err = l.each(func(i int) error {
+		c, err := s.folder.Captures.Read(jobs[i].ID())
+		if err == nil {
+			l.enter(i, c)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l.results(), nil
+}
+
+// Restore writes results.json if a killed run left none.
+func (s *Stored) Restore(results *result.Results) error {
+	if _, err := os.Stat(s.folder.Path(folder.ResultsName)); err == nil {
+		return nil
+	}
+	defer s.folder.Close()
+	if err := s.folder.Lock(); err != nil {
+		return nil //nolint:nilerr // a run is at work there, and will write its own
+	}
+	return s.folder.WriteResults(results)
+}
+
+// IDs lists the runs that have a capture.
+func (s *Stored) IDs() ([]string, error) { return s.folder.Captures.IDs() }
+
+func (s *Stored) capture(id string) (*capture.Capture, error) {
+	c, err := s.folder.Captures.Read(id)
+	if errors.Is(err, fs.ErrNotExist) {
+		ids, _ := s.IDs() // only for the hint
+		return nil, fmt.Errorf("%s has no capture of run %q%s", s.Dir(), id, suggest.Hint(id, ids))
+	}
+	return c, err
+}
+
+// Evidence shows what stands behind a run's observation.
+func (s *Stored) Evidence(id string) (*result.Evidence, error) {
+	own, err := s.study()
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.capture(id)
+	if err != nil {
+		return nil, err
+	}
+	var options observe.Options
+	if at := slices.IndexFunc(own.Scenarios, func(scenario *study.Scenario) bool { return scenario.Name == c.Run.Scenario }); at >= 0 {
+		options.Texts = own.Scenarios[at].Measure.Texts
+	}
+	return observe.Evidence(c, options), nil
+}
+
+// Body returns the body of a run's nth HTTP request, counting from 1, and the reply to it.
+func (s *Stored) Body(id string, n int) (request, reply string, err error) {
+	c, err := s.capture(id)
+	if err != nil {
+		return "", "", err
+	}
+	if n < 1 || n > len(c.Exchanges) || c.Exchanges[n-1].Body == "" {
+		return "", "", fmt.Errorf("run %s has no stored body for exchange %d", id, n)
+	}
+	return string(c.Exchanges[n-1].Body), c.Exchanges[n-1].Reply, nil
+}
+
+// MCP returns a run's MCP messages, each as its server, an arrow and its JSON.
+func (s *Stored) MCP(id string) ([]string, error) {
+	c, err := s.capture(id)
+	if err != nil {
+		return nil, err
+	}
+	var lines []string
+	for _, m := range c.MCP {
+		arrow := "->"
+		if m.FromApp {
+			arrow = "<-"
+		}
+		lines = append(lines, fmt.Sprintf("%7.3f %s %s %s", m.At.Seconds(), m.Server, arrow, m.Body.Compact()))
+	}
+	return lines, nil
+}

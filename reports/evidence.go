@@ -1,0 +1,95 @@
+package reports
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Evidence writes a run's facts and its timeline.
+func (s Screen) Evidence(e *result.Evidence) {
+	s.facts(e)
+	s.line("")
+	for _, event := range e.Timeline {
+		lead, text := fmt.Sprintf("%7.3f s  %-5s      ", event.Seconds, event.Lane), event.Summary
+		if event.Exchange > 0 {
+			lead = fmt.Sprintf("%7.3f s  %-5s #%-3d ", event.Seconds, event.Lane, event.Exchange)
+			text += ", " + thousands(event.Bytes) + " bytes"
+		}
+		if len(event.Markers) > 0 {
+			text += "; holds " + strings.Join(event.Markers, ", ")
+		}
+		s.paragraph(faint, lead, text)
+	}
+	if e.Status != result.OK && e.Output != "" {
+		s.line("")
+		s.line("The end of the app's output:")
+		for line := range strings.SplitSeq(e.Output, "\n") {
+			s.paragraph(faint, "  | ", line)
+		}
+	}
+}
+
+func (s Screen) facts(e *result.Evidence) {
+	s.paragraph(bold, "", e.ID+": "+string(e.Status))
+	if e.Cause != "" {
+		s.paragraph(yellow, "", e.Cause)
+	}
+	s.paragraph(plainStyle, "", fmt.Sprintf("%s %s, model %s, %s, isolation %s, %.1f s", e.App, e.Version, e.Model, e.Mode, e.Isolation, e.Seconds))
+	s.paragraph(faint, "", e.Package+" "+e.Integrity)
+}
+
+// Traced writes what became of one string, with the places in the requests that show it.
+func (s Screen) Traced(e *result.Evidence, t result.Traced) {
+	s.facts(e)
+	s.line("")
+	if t.Marker != "" {
+		s.paragraph(bold, "", fmt.Sprintf("Marker %s is the word %q, at code point %s of %s.", t.Marker, t.Word, thousands(t.At), t.Path))
+	}
+	s.paragraph(plainStyle, "", keptSentence(t.Seen))
+	if t.Sighting == nil {
+		s.paragraph(plainStyle, "", absenceSentence(e, t))
+	} else {
+		s.excerpt("First seen", t.Sighting)
+	}
+	if t.Cut != nil {
+		s.excerpt("The first cut", t.Cut)
+	}
+}
+
+func (s Screen) excerpt(what string, e *result.Excerpt) {
+	s.line("")
+	s.paragraph(plainStyle, "", fmt.Sprintf("%s, in request %d at %s:", what, e.Request, e.Path))
+	const open, shut = ">>>", "<<<"
+	for _, line := range wrap(Clean(e.Before+open+e.Match+shut+e.After), width-4) {
+		s.line("  | " + strings.NewReplacer(open, s.paint(reverse, open), shut, s.paint(reverse, shut)).Replace(line))
+	}
+}
+
+func keptSentence(seen result.TextSeen) string {
+	switch {
+	case seen.Whole:
+		return fmt.Sprintf("All %s code points of the string reached the model.", thousands(seen.Sent))
+	case seen.Kept == 0:
+		return fmt.Sprintf("None of the string's %s code points reached the model.", thousands(seen.Sent))
+	}
+	var ranges []string
+	for _, r := range seen.Ranges {
+		ranges = append(ranges, thousands(r[0])+" to "+thousands(r[1]))
+	}
+	return fmt.Sprintf("%s of the string's %s code points reached the model: %s.", thousands(seen.Kept), thousands(seen.Sent), shorten(strings.Join(ranges, "; "), 300))
+}
+
+// absenceSentence says where a word was looked for, and where else it turned up.
+func absenceSentence(e *result.Evidence, t result.Traced) string {
+	sentence := fmt.Sprintf("It is in none of the run's %s.", Count(e.Observed.Turns, "main-loop request"))
+	for _, event := range e.Timeline {
+		for _, name := range event.Markers {
+			if name == t.Marker {
+				sentence += fmt.Sprintf(" It is in exchange %d (%s), which is not the model's context.", event.Exchange, event.Summary)
+			}
+		}
+	}
+	return sentence
+}

@@ -1,0 +1,222 @@
+package reports
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// matrix is one scenario's observations, by agent, in words.
+type matrix struct {
+	result.Scenario
+	Columns []result.Cell
+	Rows    []matrixRow
+}
+
+type matrixRow struct {
+	Label string
+	// Marker is "" for a row about something else.
+	Marker string
+	// Cells has the phrases for each column: one, or one for each outcome of the repeats.
+	Cells [][]string
+}
+
+// mostTools is the most tools that get a row each.
+const mostTools = 16
+
+func matrices(results *result.Results) (all []matrix) {
+	byScenario := map[string][]result.Cell{}
+	for _, cell := range results.Cells() {
+		byScenario[cell.Scenario] = append(byScenario[cell.Scenario], cell)
+	}
+	for _, scenario := range results.Scenarios {
+		if m := (matrix{Scenario: scenario, Columns: byScenario[scenario.Name]}); len(m.Columns) > 0 {
+			m.fill()
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// fill adds the markers, and then whatever else the scenario seems to be about.
+func (m *matrix) fill() {
+	for _, marker := range m.Markers {
+		m.add(marker.Name, marker.Name, func(o *result.Observed) string { return markerPhrase(o.Markers[marker.Name]) })
+	}
+	var valid []*result.Observed
+	for _, column := range m.Columns {
+		for _, run := range column.Valid() {
+			valid = append(valid, run.Observed)
+		}
+	}
+	if len(valid) == 0 {
+		if len(m.Rows) == 0 {
+			m.add("run", "", nil)
+		}
+		return
+	}
+	m.addSubagents(valid)
+	for _, path := range slices.Sorted(maps.Keys(valid[0].Media)) {
+		m.add(path, "", func(o *result.Observed) string { return mediaPhrase(o.Media[path]) })
+	}
+	live := m.Columns[0].Runs[0].Mode == result.Live
+	if live {
+		m.add("first call", "", func(o *result.Observed) string { return orElse(o.FirstCall, "none") })
+	} else if len(m.Rows) == 0 {
+		m.addTools(valid[0])
+	}
+	if valid[0].Tokens != nil {
+		m.addTokens()
+	}
+	for i, label := range m.Steps {
+		outcome := func(o *result.Observed) string {
+			return strings.Join(o.Steps[min(i, len(o.Steps)):min(i+1, len(o.Steps))], "")
+		}
+		if !live && slices.ContainsFunc(valid, func(o *result.Observed) bool { return outcome(o) != "done" }) {
+			m.add("step "+label, "", outcome)
+		}
+	}
+	if slices.ContainsFunc(valid, func(o *result.Observed) bool { return len(o.Rejected) > 0 }) {
+		m.add("provider limits", "", rejectionPhrase)
+	}
+}
+
+func (m *matrix) addSubagents(valid []*result.Observed) {
+	for _, label := range m.Steps {
+		if !slices.ContainsFunc(valid, func(o *result.Observed) bool { return o.Subagents[label].Markers != nil }) {
+			continue
+		}
+		for _, marker := range m.Markers {
+			m.add(marker.Name+" in "+label, "", func(o *result.Observed) string {
+				if subagent, ok := o.Subagents[label]; ok {
+					return markerPhrase(subagent.Markers[marker.Name])
+				}
+				return "-"
+			})
+		}
+	}
+}
+
+func (m *matrix) addTools(sample *result.Observed) {
+	if len(sample.Tools) <= mostTools {
+		for _, ref := range slices.Sorted(maps.Keys(sample.Tools)) {
+			m.add(ref, "", func(o *result.Observed) string { return o.Tools[ref].Offered })
+		}
+	}
+	m.add("all tools", "", func(o *result.Observed) string {
+		var parts []string
+		c := o.ToolCounts
+		for i, n := range []int{c.Upfront, c.Deferred, c.Unreachable, c.Unknown} {
+			if n > 0 {
+				parts = append(parts, thousands(n)+" "+[]string{result.Upfront, result.Deferred, result.Unreachable, result.Unknown}[i])
+			}
+		}
+		return strings.Join(parts, ", ")
+	})
+}
+
+func (m *matrix) addTokens() {
+	add := func(label string, count func(*result.Tokens) int) {
+		m.add(label, "", func(o *result.Observed) string {
+			if o.Tokens == nil {
+				return "-"
+			}
+			return "~" + thousands(count(o.Tokens))
+		})
+	}
+	add("tokens up front", func(t *result.Tokens) int { return t.Upfront })
+	add("tokens from searches", func(t *result.Tokens) int { return t.Found })
+	add("tokens paid for results", func(t *result.Tokens) int { return t.Paid })
+}
+
+func (m *matrix) add(label, marker string, phrase func(*result.Observed) string) {
+	row := matrixRow{Label: label, Marker: marker}
+	for _, column := range m.Columns {
+		var phrases []string
+		counts := map[string]int{}
+		for _, run := range column.Runs {
+			text := string(run.Status)
+			if run.Status == result.OK && run.Observed != nil {
+				text = phrase(run.Observed)
+			}
+			if counts[text]++; counts[text] == 1 {
+				phrases = append(phrases, text)
+			}
+		}
+		if len(phrases) > 1 {
+			for i, text := range phrases {
+				phrases[i] = fmt.Sprintf("%s (%d/%d)", text, counts[text], len(column.Runs))
+			}
+		}
+		row.Cells = append(row.Cells, phrases)
+	}
+	m.Rows = append(m.Rows, row)
+}
+
+// markerPhrase is "no", or how much came, and when or else where.
+func markerPhrase(seen result.MarkerSeen) string {
+	if !seen.Seen {
+		return "no"
+	}
+	var parts []string
+	if !seen.Whole {
+		parts = append(parts, thousands(seen.Kept)+" of "+thousands(seen.Sent))
+	}
+	first := orElse(seen.After, "")
+	if seen.Late {
+		parts = append(parts, "late")
+	}
+	switch fullest := orElse(seen.KeptAfter, first); {
+	case first != "prompt":
+		parts = append(parts, "after "+first)
+	case fullest != first && len(parts) > 0 && !seen.Whole:
+		parts[0] += " after " + fullest
+	case fullest != first:
+		parts = append(parts, "whole after "+fullest)
+	default:
+		parts = append(parts, orElse(seen.Place, ""))
+	}
+	if last := len(seen.Present) - 1; last >= 0 && !seen.Present[last] {
+		parts = append(parts, "then gone")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func mediaPhrase(seen result.MediaSeen) string {
+	switch {
+	case seen.Seen:
+		return "as media"
+	case seen.AsText:
+		return "as text"
+	}
+	return "no"
+}
+
+func rejectionPhrase(o *result.Observed) string {
+	if len(o.Rejected) == 0 {
+		return "met"
+	}
+	return "broken: " + o.Rejected[0].Rule
+}
+
+func orElse(text *string, fallback string) string {
+	if text == nil {
+		return fallback
+	}
+	return *text
+}
+
+// grid lays the matrix out as a table.
+func (m *matrix) grid() grid {
+	g := grid{header: [][]string{{m.Name}}}
+	for _, column := range m.Columns {
+		g.header = append(g.header, []string{column.Agent, column.Runs[0].Version})
+	}
+	for _, row := range m.Rows {
+		g.rows = append(g.rows, append([][]string{{row.Label}}, row.Cells...))
+	}
+	return g
+}

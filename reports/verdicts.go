@@ -1,0 +1,154 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// verdictGroup is one expectation's agents that share a verdict and need no line of their own.
+type verdictGroup struct {
+	result.Expectation
+	Agents []string
+}
+
+// Title is the name with its scenario.
+func (g verdictGroup) Title() string { return g.Scenario + ": " + g.Name }
+
+// groups puts passes first and failures last, where a terminal's reader ends up.
+func groups(results *result.Results) (all []verdictGroup) {
+	for _, verdict := range []result.Verdict{result.Pass, result.Skipped, result.Inconclusive, result.Fail} {
+		for _, e := range results.Expectations {
+			if e.Verdict != verdict {
+				continue
+			}
+			if last := len(all) - 1; last >= 0 && isPlain(e) && isPlain(all[last].Expectation) &&
+				all[last].Verdict == verdict && all[last].Scenario == e.Scenario && all[last].Name == e.Name {
+				all[last].Agents = append(all[last].Agents, e.Agent)
+			} else {
+				all = append(all, verdictGroup{e, []string{e.Agent}})
+			}
+		}
+	}
+	return all
+}
+
+func isPlain(e result.Expectation) bool {
+	return e.Verdict == result.Skipped || e.Verdict == result.Pass && e.Bound == "" && e.Comparison == nil && e.Valid == 1
+}
+
+func ratePhrase(rate result.Rate) string {
+	return fmt.Sprintf("%d of %d (95%% interval %.0f%% to %.0f%%)", rate.Held, rate.Valid, 100*rate.Interval[0], 100*rate.Interval[1])
+}
+
+// detail is one labelled line under a verdict.
+type detail struct{ Label, Text string }
+
+// details explain a verdict. dir is the results folder, for the command that shows the evidence.
+func details(e result.Expectation, dir string) (lines []detail) {
+	if isPlain(e) {
+		return nil
+	}
+	if e.Verdict != result.Pass {
+		lines = append(lines, detail{"at", fmt.Sprintf("%s:%d", e.File, e.Line)})
+	}
+	if e.Valid > 1 || e.Valid > 0 && (e.Bound != "" || e.Comparison != nil || e.Errors > 0) {
+		held := ratePhrase(e.Rate)
+		if e.Errors > 0 {
+			held += ", and " + Count(e.Errors, "error")
+		}
+		lines = append(lines, detail{"held", held})
+	}
+	if c := e.Comparison; c != nil {
+		lines = append(lines, detail{"against", fmt.Sprintf("%s: %s; Fisher's p = %.2g", c.Scenario, ratePhrase(c.Rate), c.P)})
+	}
+	if e.Reason != "" {
+		lines = append(lines, detail{"why", e.Reason})
+	}
+	const mostMismatches, longest = 8, 400
+	for _, m := range e.Mismatches[:min(len(e.Mismatches), mostMismatches)] {
+		lines = append(lines, detail{"want", shorten(m.Path+": "+m.Want, longest)}, detail{"got", shorten(m.Got, longest)})
+	}
+	if e.Run != "" && dir != "" && !strings.HasPrefix(e.Reason, "not run") {
+		args := []string{"show", dir, e.Run}
+		if len(e.Mismatches) > 0 && e.Mismatches[0].Marker != "" {
+			args = append(args, "--marker", e.Mismatches[0].Marker)
+		}
+		lines = append(lines, detail{"see", Command(args...)})
+	}
+	return lines
+}
+
+// summary counts verdicts and runs.
+func summary(results *result.Results) string {
+	parts := []string{fmt.Sprintf("%d passed, %d failed", results.Count(result.Pass), results.Count(result.Fail))}
+	for _, verdict := range []result.Verdict{result.Inconclusive, result.Skipped} {
+		if n := results.Count(verdict); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
+		}
+	}
+	statuses := map[result.Status]int{}
+	for _, run := range results.Runs {
+		statuses[run.Status]++
+	}
+	runs := Count(statuses[result.OK], "valid run")
+	if n := statuses[result.Error]; n > 0 {
+		runs += ", " + Count(n, "error")
+	}
+	if n := statuses[result.NotLive]; n > 0 {
+		runs += ", " + Count(n, "skipped run")
+	}
+	if results.Shard != "" {
+		runs += " in shard " + results.Shard
+	}
+	return strings.Join(parts, ", ") + "; " + runs + "."
+}
+
+// failure is the runs of one agent that ended with one cause.
+type failure struct {
+	Agent, Cause string
+	IDs          []string
+}
+
+func (f failure) String() string {
+	if len(f.IDs) == 1 {
+		return f.IDs[0] + ": " + f.Cause
+	}
+	return fmt.Sprintf("%s and %s of %s: %s", f.IDs[0], Count(len(f.IDs)-1, "more run"), f.Agent, f.Cause)
+}
+
+func failures(results *result.Results) (all []failure) {
+	for _, run := range results.Runs {
+		if run.Status != result.Error {
+			continue
+		}
+		at := slices.IndexFunc(all, func(f failure) bool { return f.Agent == run.Agent && f.Cause == run.Cause })
+		if at < 0 {
+			at, all = len(all), append(all, failure{Agent: run.Agent, Cause: run.Cause})
+		}
+		all[at].IDs = append(all[at].IDs, run.ID)
+	}
+	return all
+}
+
+// caveats say what the results do and do not show, from how their runs were made.
+func caveats(results *result.Results) (notes []string) {
+	note := func(applies bool, text string) {
+		if applies && !slices.Contains(notes, text) {
+			notes = append(notes, text)
+		}
+	}
+	for _, run := range results.Runs {
+		if run.Status != result.OK || run.Observed == nil {
+			continue
+		}
+		note(run.Mode == result.Scripted, "The model was scripted: this shows what the apps send, not what a model chooses.")
+		note(true, "The apps ran with their built-in defaults; an account's remote flags or model catalogue can differ.")
+		note(run.Mode == result.Live && run.Upstream != "", "An upstream at "+run.Upstream+" answered in the provider's place, so these are its choices.")
+		note(run.Isolation == "process-group", "Some runs had no namespaces: only the proxy variables kept the app off the network.")
+		note(run.Observed.Tokens != nil, "Token counts marked ~ are estimates, made with the o200k vocabulary.")
+	}
+	return notes
+}
