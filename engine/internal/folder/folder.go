@@ -4,6 +4,7 @@
 //	study/        a copy of every file that the study reads
 //	captures/     one capture for each finished run
 //	results.json  the runs and verdicts
+//	audit.json    what an audit adds
 package folder
 
 import (
@@ -33,6 +34,7 @@ const (
 	StudyName    = "study"
 	CapturesName = "captures"
 	ResultsName  = "results.json"
+	AuditName    = "audit.json"
 )
 
 // Request is what a folder's runs were made for.

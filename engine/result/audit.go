@@ -1,0 +1,103 @@
+package result
+
+// AuditFormat is the version of the audit.json that this release writes.
+const AuditFormat = 1
+
+// Audit is what each app makes of one real server.
+type Audit struct {
+	Format int `json:"format"`
+	// Server is the name that the apps knew it by, which starts each path in the study's results.
+	Server        string `json:"server"`
+	ToolCount     int    `json:"toolCount"`
+	StartupMillis int64  `json:"startupMillis"`
+
+	Agents []AuditAgent `json:"agents"`
+	// Findings come worst first.
+	Findings []Finding   `json:"findings"`
+	Tools    []AuditTool `json:"tools"`
+	Texts    []AuditText `json:"texts"`
+}
+
+// AuditAgent is one app's run.
+type AuditAgent struct {
+	App     string `json:"app"`
+	Version string `json:"version"`
+	Run     string `json:"run"`
+	Status  Status `json:"status"`
+	Cause   string `json:"cause,omitempty"`
+	// Tokens are estimates. Its Results are by tool. It is nil unless the status is OK.
+	Tokens *Tokens `json:"tokens"`
+}
+
+// Fate is what became of a string.
+type Fate string
+
+// The fates.
+const (
+	FromStart   Fate = "start"    // whole before the model did anything
+	AfterSearch Fate = "search"   // whole once the model looked for tools
+	OnRequest   Fate = "request"  // whole once the model called, listed or read something
+	Cut         Fate = "cut"      // only a part ever came
+	Never       Fate = "never"    // none of it came
+	Untested    Fate = "untested" // the audit did not ask for it
+)
+
+// AuditText is one string in one app. Lengths are in code points.
+type AuditText struct {
+	App     string `json:"app"`
+	Version string `json:"version"`
+	// Path is as in a marker, without the server's name.
+	Path   string   `json:"path"`
+	Sent   int      `json:"sent"`
+	Kept   int      `json:"kept"`
+	Ranges [][2]int `json:"ranges"`
+	Fate   Fate     `json:"fate"`
+	// FirstLost is the first sentence that a cut damages.
+	FirstLost string `json:"firstLost,omitempty"`
+}
+
+// AuditTool is one tool in one app.
+type AuditTool struct {
+	App     string `json:"app"`
+	Version string `json:"version"`
+	Tool    string `json:"tool"`
+	// Fate is "kept", "renamed", "merged" or "dropped". A prefix for the server is no renaming.
+	Fate string `json:"fate"`
+	ToolSeen
+}
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities, worst first. Only a loss fails an audit.
+const (
+	Loss    Severity = "loss"
+	Warning Severity = "warning"
+	Hint    Severity = "hint"
+	Info    Severity = "info"
+)
+
+// Finding is one piece of advice.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Summary  string   `json:"summary"`
+	Evidence []string `json:"evidence"`
+	// Fix is "" for information.
+	Fix string `json:"fix,omitempty"`
+}
+
+// Overall is Fail if an app lost something, and else Inconclusive if a run had an error.
+func (a *Audit) Overall() Verdict {
+	for _, finding := range a.Findings {
+		if finding.Severity == Loss {
+			return Fail
+		}
+	}
+	for _, agent := range a.Agents {
+		if agent.Status != OK {
+			return Inconclusive
+		}
+	}
+	return Pass
+}
