@@ -56,13 +56,20 @@ type AuditText struct {
 	FirstLost string `json:"firstLost,omitempty"`
 }
 
+// The fates of a tool. A prefix for the server is no renaming.
+const (
+	ToolKept    = "kept"
+	ToolRenamed = "renamed"
+	ToolMerged  = "merged"
+	ToolDropped = "dropped"
+)
+
 // AuditTool is one tool in one app.
 type AuditTool struct {
 	App     string `json:"app"`
 	Version string `json:"version"`
 	Tool    string `json:"tool"`
-	// Fate is "kept", "renamed", "merged" or "dropped". A prefix for the server is no renaming.
-	Fate string `json:"fate"`
+	Fate    string `json:"fate"`
 	ToolSeen
 }
 

@@ -119,7 +119,7 @@ func (f *Folder) Close() {
 
 func (f *Folder) admit(existing Existing) error {
 	if _, err := os.Stat(f.Path(RequestName)); err != nil {
-		for _, name := range []string{StudyName, CapturesName, ResultsName} {
+		for _, name := range []string{StudyName, CapturesName, ResultsName, AuditName} {
 			if _, err := os.Lstat(f.Path(name)); err == nil {
 				return fmt.Errorf("%s is not a results folder, and its %s is in the way", f.Dir, name)
 			}
@@ -140,7 +140,8 @@ func (f *Folder) admit(existing Existing) error {
 func (f *Folder) Begin(request Request, files map[string][]byte) error {
 	request.Format = Format
 	f.Request = request
-	if err := errors.Join(jsondoc.WriteFile(f.Path(RequestName), request), os.RemoveAll(f.Path(ResultsName)), os.RemoveAll(f.Path(StudyName))); err != nil {
+	if err := errors.Join(jsondoc.WriteFile(f.Path(RequestName), request), os.RemoveAll(f.Path(ResultsName)),
+		os.RemoveAll(f.Path(AuditName)), os.RemoveAll(f.Path(StudyName))); err != nil {
 		return err
 	}
 	for name, data := range files {

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/dyetrace/dyetrace/engine/internal/audit"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// AuditOptions say how to audit a server.
+type AuditOptions struct {
+	Options
+	// Apps are "app" or "app@version". Default: the tested releases of all apps.
+	Apps []string
+	// Name is what the apps call the server. Default: a word of its own name.
+	Name string
+	// Off lists the rules to leave out.
+	Off []string
+	// Emit is a .cue file or a folder to write the generated study to, with its recording.
+	Emit string
+}
+
+// Rule is a rule of the audit.
+type Rule = audit.Rule
+
+// Rules lists the audit's rules, worst first.
+func Rules() []Rule { return audit.Rules() }
+
+// Check finds bad options, so that no server need be started for them.
+func (o AuditOptions) Check() error {
+	var ids []string
+	for _, rule := range Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for _, id := range o.Off {
+		if !slices.Contains(ids, id) {
+			return fmt.Errorf("there is no rule %q%s", id, suggest.Hint(id, ids))
+		}
+	}
+	if o.Emit != "" && !o.Overwrite {
+		studyPath, recordingPath := o.emitted()
+		for _, path := range []string{studyPath, recordingPath} {
+			if _, err := os.Stat(path); err == nil {
+				return fmt.Errorf("%s exists; pass --overwrite to replace it", path)
+			}
+		}
+	}
+	_, err := o.releases()
+	return err
+}
+
+func (o AuditOptions) releases() (releases []audit.Release, err error) {
+	apps := o.Apps
+	if len(apps) == 0 {
+		apps = recipe.Builtin()
+	}
+	parsed, err := ParseReleases(apps)
+	for _, release := range parsed {
+		releases = append(releases, audit.Release(release))
+	}
+	return releases, err
+}
+
+// emitted gives the paths of the generated study and of its recording.
+func (o AuditOptions) emitted() (studyPath, recordingPath string) {
+	if stem, ok := strings.CutSuffix(o.Emit, ".cue"); ok {
+		return o.Emit, stem + ".recording.json"
+	}
+	return filepath.Join(o.Emit, "study.cue"), filepath.Join(o.Emit, "recording.json")
+}
+
+// Audit runs a generated study of the recording, and writes audit.json beside its results.
+func (r *Recording) Audit(ctx context.Context, options AuditOptions) (*result.Audit, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	s, err := r.generate(options)
+	if err != nil {
+		return nil, err
+	}
+	results, err := s.Run(ctx, options.Options)
+	if err != nil {
+		return nil, err
+	}
+	scenario := s.study.Scenarios[0]
+	subject := audit.Subject{
+		Server: scenario.Servers[0], StartupMillis: r.recording.StartupMillis, Script: scenario.Script, Runs: results.Runs, Patience: map[string]float64{},
+	}
+	for _, run := range results.Runs {
+		rendered, err := s.study.Recipes.Render(run.App, recipe.Launch{Version: run.Version})
+		if err != nil {
+			return nil, err
+		}
+		subject.Patience[run.App] = rendered.Patience
+	}
+	assessed := audit.Assess(subject, options.Off)
+	if err := jsondoc.WriteFile(filepath.Join(options.Out, folder.AuditName), assessed); err != nil {
+		return nil, &BrokenOff{err}
+	}
+	return assessed, nil
+}
+
+// generate writes the audit's study, loads it like any other, and emits it if that is asked for.
+func (r *Recording) generate(options AuditOptions) (*Study, error) {
+	releases, err := options.releases()
+	if err != nil {
+		return nil, err
+	}
+	studyPath, recordingPath := options.emitted()
+	source, err := audit.Study(cmp.Or(options.Name, r.Name, audit.Name(r.recording)), filepath.Base(recordingPath), r.recording, releases, options.Off)
+	if err != nil {
+		return nil, err
+	}
+	files := fstest.MapFS{filepath.Base(studyPath): {Data: source}, filepath.Base(recordingPath): {Data: r.JSON()}}
+	loaded, err := study.LoadFS(files, study.Location{Entry: filepath.Base(studyPath), Shown: filepath.Join(options.Out, folder.StudyName)})
+	if err == nil && options.Emit != "" {
+		err = errors.Join(folder.WriteFile(studyPath, source), folder.WriteFile(recordingPath, r.JSON()))
+	}
+	return &Study{study: loaded}, err
+}

@@ -1,0 +1,146 @@
+// Package audit writes the study that shows what apps make of a recorded
+// server, and turns its results into advice for the server's author.
+package audit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/dyetrace/dyetrace/engine/internal/script"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Subject is a recorded server and the runs of its study.
+type Subject struct {
+	Server        *shape.Server
+	StartupMillis int64
+	Script        []script.Step
+	Runs          []result.Run
+	// Patience is how many seconds each app waits for a server, where that is known.
+	Patience map[string]float64
+}
+
+// auditor holds an audit while its rules are applied.
+type auditor struct {
+	Subject
+	*result.Audit
+	prose []shape.Text
+	// valid are the runs with an observation, and labels names each in findings, by app and version.
+	valid  []result.Run
+	labels map[[2]string]string
+}
+
+// Assess says what became of each string and tool, and applies the rules that are not off.
+func Assess(subject Subject, off []string) *result.Audit {
+	a := &auditor{Subject: subject, prose: subject.Server.Prose(), labels: map[[2]string]string{}, Audit: &result.Audit{
+		Format: result.AuditFormat, Server: subject.Server.Name, ToolCount: len(subject.Server.Items[shape.Tools]), StartupMillis: subject.StartupMillis,
+		Findings: []result.Finding{}, Tools: []result.AuditTool{}, Texts: []result.AuditText{},
+	}}
+	for _, run := range subject.Runs {
+		agent := result.AuditAgent{App: run.App, Version: run.Version, Run: run.ID, Status: run.Status, Cause: run.Cause}
+		if run.Status == result.OK {
+			agent.Tokens = a.tokens(run.Observed.Tokens)
+			a.add(run)
+		}
+		a.Agents = append(a.Agents, agent)
+	}
+	for _, r := range rules {
+		if slices.Contains(off, r.ID) {
+			continue
+		}
+		if evidence := r.check(a); len(evidence) > 0 {
+			a.Findings = append(a.Findings, result.Finding{Rule: r.ID, Severity: r.Severity, Summary: r.Summary, Evidence: evidence, Fix: r.Fix})
+		}
+	}
+	return a.Audit
+}
+
+// tokens gives results by tool in place of by step.
+func (a *auditor) tokens(byStep *result.Tokens) *result.Tokens {
+	tokens := *byStep
+	tokens.Results = map[string]int{}
+	for _, step := range a.Script {
+		if _, tool := step.Ref(); step.Verb == script.Call {
+			tokens.Results[tool] = max(tokens.Results[tool], byStep.Results[step.Label])
+		}
+	}
+	return &tokens
+}
+
+func (a *auditor) add(run result.Run) {
+	label := run.App
+	if slices.ContainsFunc(a.Runs, func(other result.Run) bool { return other.App == run.App && other.Version != run.Version }) {
+		label += " " + run.Version
+	}
+	a.valid, a.labels[[2]string{run.App, run.Version}] = append(a.valid, run), label
+	for _, text := range a.prose {
+		seen := run.Observed.Texts[text.Path.String()]
+		entry := result.AuditText{
+			App: run.App, Version: run.Version, Path: text.Path[1:].String(), Sent: seen.Sent, Kept: seen.Kept, Ranges: seen.Ranges, Fate: fate(seen),
+		}
+		if entry.Fate == result.Cut {
+			entry.FirstLost = firstLost([]rune(text.Value), seen.Ranges)
+		}
+		a.Texts = append(a.Texts, entry)
+	}
+	for _, tool := range a.Subject.Server.Items[shape.Tools] {
+		seen := run.Observed.Tools[a.Audit.Server+"/"+tool.Key]
+		a.Tools = append(a.Tools, result.AuditTool{App: run.App, Version: run.Version, Tool: tool.Key, Fate: toolFate(tool, seen), ToolSeen: seen})
+	}
+}
+
+func fate(seen result.TextSeen) result.Fate {
+	switch {
+	case seen.Kept == 0:
+		return result.Never
+	case !seen.Whole:
+		return result.Cut
+	case *seen.KeptAfter == string(script.Prompt):
+		return result.FromStart
+	case *seen.KeptAfter == string(script.Find):
+		return result.AfterSearch
+	}
+	return result.OnRequest
+}
+
+func toolFate(tool shape.Item, seen result.ToolSeen) string {
+	switch {
+	case seen.Name == nil:
+		return result.ToolDropped
+	case seen.Offered == result.Unreachable:
+		return result.ToolMerged
+	case !strings.HasSuffix(strings.TrimSuffix(*seen.Name, `"]`), tool.Name()):
+		return result.ToolRenamed
+	}
+	return result.ToolKept
+}
+
+var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]\s+|[。！？]|\n+`) })
+
+// firstLost is the sentence in which the first lost word stands.
+func firstLost(text []rune, kept [][2]int) string {
+	const before, after = 100, 140
+	cut := 0
+	if kept[0][0] == 0 {
+		cut = kept[0][1]
+	}
+	for cut < len(text) && unicode.IsSpace(text[cut]) {
+		cut++
+	}
+	head, rest := string(text[max(0, cut-before):cut]), string(text[cut:min(len(text), cut+after)])
+	if ends := sentenceEnd().FindAllStringIndex(head, -1); len(ends) > 0 {
+		head = head[ends[len(ends)-1][1]:]
+	} else if cut > before {
+		head = "..." + head
+	}
+	if end := sentenceEnd().FindStringIndex(rest); end != nil {
+		rest = rest[:end[1]]
+	} else if cut+after < len(text) {
+		rest += "..."
+	}
+	return strings.TrimSpace(head + rest)
+}

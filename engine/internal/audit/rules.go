@@ -1,0 +1,125 @@
+package audit
+
+import "github.com/dyetrace/dyetrace/engine/result"
+
+// Rule is one piece of advice, and the check that finds its evidence.
+type Rule struct {
+	ID           string
+	Severity     result.Severity
+	Summary, Fix string
+	check        func(*auditor) []string
+}
+
+// The rules that the generated study has expectations for.
+const (
+	ruleInstructions = "instructions-lost"
+	ruleDescription  = "description-lost"
+	ruleParameter    = "parameter-lost"
+	ruleDropped      = "tool-dropped"
+	ruleMerged       = "tool-merged"
+)
+
+// Rules lists all rules, worst first.
+func Rules() []Rule { return rules }
+
+var rules = []Rule{
+	{
+		ruleDropped, result.Loss, "Some tools never reach the model.",
+		"Use only letters, digits, - and single underscores in names, send a valid object schema, and list all tools on one page.",
+		func(a *auditor) []string { return a.toolsWith(result.ToolDropped) },
+	},
+	{
+		ruleMerged, result.Loss, "Some tools end up under another tool's name.",
+		"Keep names short, and make them differ in letters or digits.",
+		func(a *auditor) []string { return a.toolsWith(result.ToolMerged) },
+	},
+	{
+		ruleInstructions, result.Loss, "The instructions do not arrive whole.",
+		"Keep them under 2,000 characters, the main rule first. Move a long playbook into a start-here tool, and repeat only the critical line at the start of each description.",
+		func(a *auditor) []string { return a.lost(essential[0][1]) },
+	},
+	{
+		ruleDescription, result.Loss, "Some tool descriptions do not arrive whole.",
+		"Keep each under 2,000 characters, and move long guidance into a tool's result.",
+		func(a *auditor) []string { return a.lost(essential[1][1]) },
+	},
+	{
+		ruleParameter, result.Loss, "Some parameter descriptions do not arrive whole.",
+		"Keep each input schema under 5,000 bytes and shallow, or say what matters in the tool's description.",
+		func(a *auditor) []string { return a.lost(essential[2][1]) },
+	},
+
+	{
+		"provider-limit", result.Warning, "A request breaks its provider's documented limits.",
+		"Offer fewer tools, under short and distinct names of letters, digits, - and _.", (*auditor).providerLimits,
+	},
+	{
+		"result-part-hidden", result.Warning, "Some apps hide a part of a result that says something of its own.",
+		"Make content and structuredContent each complete, or send one.", (*auditor).hiddenParts,
+	},
+	{
+		"result-cut", result.Warning, "Some results do not arrive whole.",
+		"Cap or page the result.", (*auditor).cutResults,
+	},
+	{
+		"slow-start", result.Warning, "The server starts too slowly for some apps, whose first request goes without it.",
+		"Answer the handshake before loading anything, and have users install the server rather than fetch it at each start.", (*auditor).slowStart,
+	},
+
+	{
+		"rule-comes-late", result.Hint, "The first firm rule in the instructions ends after character 512.",
+		"Put the rule that matters most first.", (*auditor).lateRule,
+	},
+	{
+		"long-instructions", result.Hint, "The instructions are over 2,000 characters, which some apps cut.",
+		"Move the playbook into a start-here tool.", (*auditor).longInstructions,
+	},
+	{
+		"must-know-elsewhere", result.Hint, "The instructions send the model to a resource or prompt for something that it must know.",
+		"Say it in the instructions or a tool: some apps give a model no way to either.", (*auditor).mustKnowElsewhere,
+	},
+	{
+		"catch-all-tool", result.Hint, "A tool takes a free query string and does anything.",
+		"Split it into tools for the questions that a model really asks.", eachTool(catchAll),
+	},
+	{
+		"raw-sql", result.Hint, "A tool takes raw SQL and a connection.",
+		"Offer named, parameterised queries, and keep connections on the server.", eachTool(rawSQL),
+	},
+	{
+		"uncapped-query", result.Hint, "A query has no cap on its rows.",
+		"Add a limit with a small default and a maximum.", eachTool(uncapped),
+	},
+	{
+		"mode-argument", result.Hint, "One argument switches a tool between many jobs.",
+		"Make the jobs separate tools.", eachTool(modeArgument),
+	},
+	{
+		"catalogue-tool", result.Hint, "A tool without arguments returns a catalogue, a schema or a document.",
+		"Offer it as a resource too.", (*auditor).catalogueTools,
+	},
+	{
+		"large-result", result.Hint, "A result is over 2 kB, and is paid for again on every later turn.",
+		"Return less, and offer the whole as a resource.", (*auditor).largeResults,
+	},
+	{
+		"resource-mime-type", result.Hint, "A resource has no MIME type.",
+		"Add mimeType.", eachResource(withoutMIMEType),
+	},
+	{
+		"resource-freshness", result.Hint, "A cached resource does not say how fresh it is.",
+		"Say when it is refreshed, or set annotations.lastModified.", eachResource(withoutFreshness),
+	},
+	{
+		"secret-in-resource", result.Hint, "A resource seems to hold a secret.",
+		"Keep secrets on the server: a resource that is read goes to the model's provider.", eachResource(holdsSecret),
+	},
+	{
+		"prompt-grants-permission", result.Hint, "A prompt seems to grant permissions.",
+		"Enforce permissions in the server; a prompt is only text.", (*auditor).grantingPrompts,
+	},
+
+	{"tool-renamed", result.Info, "Some apps change tool names, so texts that mention a name may not match.", "", (*auditor).renamed},
+	{"schema-changed", result.Info, "Some apps leave parts out of input schemas.", "", (*auditor).schemaLosses},
+	{"never-shown", result.Info, "Some kinds of text never reach the model, by the apps' design.", "", (*auditor).neverShown},
+}

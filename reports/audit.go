@@ -1,0 +1,136 @@
+package reports
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+var severityStyles = map[result.Severity]string{result.Loss: red, result.Warning: yellow, result.Hint: plainStyle, result.Info: faint}
+
+// Audit writes an audit: a table of what became of the server in each app, then the findings, worst first.
+func (s Screen) Audit(audit *result.Audit) {
+	s.paragraph(bold, "", fmt.Sprintf("What each app makes of %s: %s, started in %s ms", audit.Server, Count(audit.ToolCount, "tool"), thousands(int(audit.StartupMillis))))
+	s.line("")
+	s.grid(auditGrid(audit))
+	s.line("")
+	counts := map[result.Severity]int{}
+	for _, finding := range audit.Findings {
+		counts[finding.Severity]++
+		s.paragraph(severityStyles[finding.Severity], fmt.Sprintf("%-8s", finding.Severity), finding.Rule+": "+finding.Summary)
+		for _, evidence := range finding.Evidence {
+			s.paragraph(faint, "        - ", evidence)
+		}
+		if finding.Fix != "" {
+			s.paragraph(faint, "        fix: ", finding.Fix)
+		}
+	}
+	for _, agent := range audit.Agents {
+		if agent.Status != result.OK {
+			s.paragraph(yellow, "error   ", agent.App+" "+agent.Version+": "+agent.Cause)
+		}
+	}
+	s.line("")
+	s.paragraph(verdictStyles[audit.Overall()], "", fmt.Sprintf("Losses: %d. Warnings: %d. Hints: %d.", counts[result.Loss], counts[result.Warning], counts[result.Hint]))
+	s.paragraph(faint, "", `"at start" and "on search" arrive whole. Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.`)
+}
+
+// textRows group the strings by what their paths end or start with.
+var textRows = [][2]string{
+	{"instructions", `^instructions$`},
+	{"descriptions", `^tools/[^/]+/description$`},
+	{"parameters", `^tools/[^/]+/inputSchema/properties/.+/description$`},
+	{"results", `^tools/[^/]+/(result|error|cases)/`},
+	{"other strings", ``},
+}
+
+// fateWords come worst first.
+var fateWords = [][2]string{
+	{string(result.Never), "never"}, {string(result.Cut), "cut"}, {string(result.OnRequest), "on use"},
+	{string(result.AfterSearch), "on search"}, {string(result.FromStart), "at start"},
+	{result.ToolDropped, "dropped"}, {result.ToolMerged, "merged"}, {result.ToolRenamed, "renamed"}, {result.ToolKept, "kept"},
+}
+
+func auditGrid(audit *result.Audit) grid {
+	// counts is by row, app and fate.
+	counts := map[string]map[[2]string]map[string]int{}
+	count := func(row, app, version, fate string) {
+		if counts[row] == nil {
+			counts[row] = map[[2]string]map[string]int{}
+		}
+		if key := [2]string{app, version}; counts[row][key] == nil {
+			counts[row][key] = map[string]int{}
+		}
+		counts[row][[2]string{app, version}][fate]++
+	}
+	labels := []string{"tools"}
+	for _, tool := range audit.Tools {
+		count("tools", tool.App, tool.Version, tool.Fate)
+	}
+	texts := slices.Clone(audit.Texts)
+	for _, row := range textRows {
+		matches := regexp.MustCompile(row[1])
+		texts = slices.DeleteFunc(texts, func(text result.AuditText) bool {
+			if matches.MatchString(text.Path) {
+				count(row[0], text.App, text.Version, string(text.Fate))
+			}
+			return matches.MatchString(text.Path)
+		})
+		labels = append(labels, row[0])
+	}
+
+	g := grid{header: cells("")}
+	for _, agent := range audit.Agents {
+		g.header = append(g.header, []string{agent.App, agent.Version})
+	}
+	for _, label := range labels {
+		if counts[label] != nil {
+			g.addAuditRow(audit, label, func(agent result.AuditAgent) []string {
+				return fatePhrases(counts[label][[2]string{agent.App, agent.Version}])
+			})
+		}
+	}
+	g.addTokenRows(audit)
+	return g
+}
+
+func fatePhrases(counts map[string]int) (phrases []string) {
+	for _, fate := range fateWords {
+		switch n := counts[fate[0]]; {
+		case n > 0 && len(counts) == 1:
+			return []string{fate[1]}
+		case n > 0:
+			phrases = append(phrases, thousands(n)+" "+strings.TrimPrefix(strings.TrimPrefix(fate[1], "on "), "at "))
+		}
+	}
+	return phrases
+}
+
+func (g *grid) addAuditRow(audit *result.Audit, label string, cell func(result.AuditAgent) []string) {
+	row := cells(label)
+	for _, agent := range audit.Agents {
+		if agent.Status == result.OK {
+			row = append(row, cell(agent))
+		} else {
+			row = append(row, []string{string(agent.Status)})
+		}
+	}
+	g.rows = append(g.rows, row)
+}
+
+func (g *grid) addTokenRows(audit *result.Audit) {
+	add := func(label string, count func(*result.Tokens) int) {
+		g.addAuditRow(audit, label, func(agent result.AuditAgent) []string { return []string{"~" + thousands(count(agent.Tokens))} })
+	}
+	add("tokens up front", func(t *result.Tokens) int { return t.Upfront })
+	add("+ to find all", func(t *result.Tokens) int { return t.Found })
+	if at := slices.IndexFunc(audit.Agents, func(agent result.AuditAgent) bool { return agent.Tokens != nil }); at >= 0 {
+		for _, tool := range slices.Sorted(maps.Keys(audit.Agents[at].Tokens.Results)) {
+			add("+ a turn: "+shorten(tool, 12), func(t *result.Tokens) int { return t.Results[tool] })
+		}
+	}
+}
