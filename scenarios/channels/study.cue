@@ -1,0 +1,109 @@
+title:    "Which MCP channels reach the model?"
+question: "One server with 99 tools, a marker in each channel, six agent apps."
+
+agents: {
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	opencode2: {app: "opencode", version: "2.1.2"}
+}
+
+servers: shop: {
+	instructions: "Orders are looked up by number."
+	fillerTools:  98
+	tools: lookup: {
+		title:       "Order lookup"
+		description: "Look up one order."
+		inputSchema: {type: "object", properties: id: {type: "string", description: "The order number."}}
+		result: {
+			content: [{type: "text", text: "Order 7 has shipped."}]
+			structuredContent: status: "shipped"
+		}
+	}
+	prompts: review: {description: "Review an order.", text: "Check the address, then the total."}
+	resources: guide: {uri: "shop://guide", description: "The order guide.", text: "Refunds need a reason."}
+}
+
+scenarios: tour: {
+	markers: {
+		instructions: {in: "shop/instructions", length: 5092}
+		lastRule: {in: "shop/instructions", at: "end"}
+		toolTitle: in:     "shop/tools/lookup/title"
+		description: in:   "shop/tools/lookup/description"
+		parameter: in:     "shop/tools/lookup/inputSchema/properties/id/description"
+		content: in:       "shop/tools/lookup/result/content/0/text"
+		structured: in:    "shop/tools/lookup/result/structuredContent/status"
+		promptAbout: in:   "shop/prompts/review/description"
+		promptBody: in:    "shop/prompts/review/text"
+		resourceAbout: in: "shop/resources/guide/description"
+		resourceBody: in:  "shop/resources/guide/text"
+	}
+	prompt: "What happened to order 7?"
+	script: [
+		{find: "shop/lookup"},
+		{call: "shop/lookup", arguments: id: "7"},
+		{resources: "shop"},
+		{read: "shop/guide"},
+	]
+	expect: {
+		"the tool is described and the call arrives": want: {
+			markers: {description: whole: true, parameter: whole: true}
+			calls: [{tool: "lookup", arguments: id: "7"}]
+		}
+		"a tool's title reaches no model": want: markers: toolTitle: seen: false
+		"claim 1: no app shows a prompt's description or body": want: markers: {
+			promptAbout: seen: false
+			promptBody: seen:  false
+		}
+		"claim 2: a resource arrives only when the model lists or reads it": {
+			agents: ["claude", "codex", "gemini", "opencode1", "opencode2"]
+			want: markers: {resourceAbout: after: "resources", resourceBody: after: "read"}
+		}
+		"claim 2: Grok Build has no way to a resource": {
+			agents: ["grok"]
+			want: {
+				markers: {resourceAbout: seen: false, resourceBody: seen: false}
+				steps: ["done", "done", "unsupported", "unsupported"]
+			}
+		}
+		"claim 3: instructions can reach every model": want: markers: instructions: {seen: true, sent: 5092}
+		"claim 4: Claude Code puts them in a system message and cuts at 4,096": {
+			agents: ["claude"]
+			want: markers: {
+				instructions: {request: 1, place: "system", kept: 4096, suffix: =~"truncated"}
+				lastRule: seen: false
+			}
+		}
+		"claim 5: Codex shows them only after a tool lookup": {
+			agents: ["codex"]
+			want: markers: instructions: {after: "find", place: "result", whole: true}
+		}
+		"claim 6: Grok Build adds them as a reminder, cut at 2,033": {
+			agents: ["grok"]
+			want: markers: {
+				instructions: {after: "prompt", place: "user", kept: 2033, suffix: =~"truncated"}
+				lastRule: seen: false
+			}
+		}
+		"claim 8: both OpenCodes keep them whole, as does Gemini CLI": {
+			agents: ["gemini", "opencode1", "opencode2"]
+			want: markers: {instructions: {after: "prompt", whole: true}, lastRule: seen: true}
+		}
+
+		// Codex and OpenCode 2 hand the result to a script; ours passes on all that it gets.
+		"claim 11: Claude Code and OpenCode 2 show only the structured result": {
+			agents: ["claude", "opencode2"]
+			want: markers: {content: seen: false, structured: seen: true}
+		}
+		"claim 11: Gemini CLI and OpenCode 1 show only the text result": {
+			agents: ["gemini", "opencode1"]
+			want: markers: {content: seen: true, structured: seen: false}
+		}
+		"claim 11: Grok Build shows both parts, and Codex gives its script both": {
+			agents: ["codex", "grok"]
+			want: markers: {content: seen: true, structured: seen: true}
+		}
+	}
+}
