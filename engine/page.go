@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/folder"
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
@@ -17,4 +18,63 @@ func (s *Stored) Audit() (*result.Audit, error) {
 		return nil, nil
 	}
 	return &audit, err
+}
+
+// mostEvidence is the most runs whose evidence a page holds.
+const mostEvidence = 200
+
+// Page gathers what the HTML report shows.
+func (s *Stored) Page() (*result.Page, error) {
+	results, err := s.Results()
+	if err != nil {
+		return nil, err
+	}
+	page := &result.Page{Results: results}
+	if page.Audit, err = s.Audit(); err != nil {
+		return nil, err
+	}
+	captured, err := s.IDs()
+	if err != nil {
+		return nil, err
+	}
+	chosen := runsToShow(results, captured)
+	for _, run := range results.Runs {
+		if !slices.Contains(chosen, run.ID) {
+			continue
+		}
+		evidence, err := s.Evidence(run.ID)
+		if err != nil {
+			return nil, err
+		}
+		// An app's output can name this machine's paths, and a page gets passed around.
+		evidence.Output = ""
+		page.Evidence = append(page.Evidence, evidence)
+	}
+	return page, nil
+}
+
+// runsToShow chooses among the captured runs: first those behind a failure, then
+// one of each scenario and agent, then those that other verdicts point at.
+func runsToShow(results *result.Results, captured []string) (chosen []string) {
+	left := map[string]bool{}
+	for _, id := range captured {
+		left[id] = true
+	}
+	choose := func(id string) {
+		if left[id] && len(chosen) < mostEvidence {
+			chosen, left[id] = append(chosen, id), false
+		}
+	}
+	for _, e := range results.Expectations {
+		if e.Verdict == result.Fail {
+			choose(e.Run)
+		}
+	}
+	for _, cell := range results.Cells() {
+		choose(cell.Representative().ID)
+	}
+	for _, e := range results.Expectations {
+		choose(e.Run)
+	}
+	return chosen
 }

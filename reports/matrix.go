@@ -20,6 +20,8 @@ type matrixRow struct {
 	Label string
 	// Marker is "" for a row about something else.
 	Marker string
+	// Subagent is the step whose subagent the row is about, and "" for the main loop.
+	Subagent string
 	// Cells has the phrases for each column: one, or one for each outcome of the repeats.
 	Cells [][]string
 }
@@ -90,12 +92,13 @@ func (m *matrix) addSubagents(valid []*result.Observed) {
 			continue
 		}
 		for _, marker := range m.Markers {
-			m.add(marker.Name+" in "+label, "", func(o *result.Observed) string {
+			m.add(marker.Name+" in "+label, marker.Name, func(o *result.Observed) string {
 				if subagent, ok := o.Subagents[label]; ok {
 					return markerPhrase(subagent.Markers[marker.Name])
 				}
 				return "-"
 			})
+			m.Rows[len(m.Rows)-1].Subagent = label
 		}
 	}
 }

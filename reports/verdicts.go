@@ -152,3 +152,14 @@ func caveats(results *result.Results) (notes []string) {
 	}
 	return notes
 }
+
+// worstFirst reorders groups for a reader who starts at the top.
+func worstFirst(all []verdictGroup) []verdictGroup {
+	order := []result.Verdict{result.Fail, result.Inconclusive, result.Pass, result.Skipped}
+	slices.SortStableFunc(all, func(a, b verdictGroup) int { return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict) })
+	return all
+}
+
+func isSettled(verdict result.Verdict) bool {
+	return verdict == result.Pass || verdict == result.Skipped
+}

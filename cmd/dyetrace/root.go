@@ -47,6 +47,7 @@ Exit status: 0 all hold; 1 an expectation failed; 2 bad study or usage;
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(newVet(), newPlan(), newRun(), newCheck(), newShow(), newApps(), newVersion())
+	root.AddCommand(newReport())
 	root.AddCommand(newRecord(), newAudit())
 	return root
 }

@@ -1,0 +1,24 @@
+package result
+
+// Page is everything that the HTML report shows.
+type Page struct {
+	Results *Results
+	// Evidence is for some of the runs, in their order: those that verdicts point at, and one of each scenario and agent.
+	Evidence []*Evidence
+	// Audit is nil for an ordinary study.
+	Audit *Audit
+	// Reproduce is the command that repeats a published study, and else "".
+	// With it, the page links to results.json, manifest.json, study/ and captures/ beside it.
+	Reproduce string
+	// Files are the site's files in study/ and captures/, as paths with slashes. A static host
+	// may not list a folder, so the page links to each file. Without them it links to the folders.
+	Files []string
+}
+
+// Representative is the run that stands for the cell: the first valid one or, failing that, the first.
+func (c Cell) Representative() *Run {
+	if valid := c.Valid(); len(valid) > 0 {
+		return valid[0]
+	}
+	return c.Runs[0]
+}

@@ -1,0 +1,120 @@
+package reports
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// methodView says how the runs were made, from their own facts.
+type methodView struct {
+	// Brief is the same in a few words.
+	Brief     []string
+	Sentences []string
+	Setups    []setupRow
+	Limits    []string
+	Reproduce string
+	// Files are links to the files beside a published page.
+	Files []fileLink
+}
+
+// setup is what a set of runs have in common.
+type setup struct {
+	Agent, App, Version, Package, Integrity, Model, Isolation string
+	Mode                                                      result.Mode
+}
+
+type setupRow struct {
+	setup
+	Runs int
+}
+
+type fileLink struct{ Name, URL string }
+
+func newMethodView(page *result.Page) methodView {
+	v := methodView{Limits: caveats(page.Results), Reproduce: page.Reproduce}
+	var dates, apps []string
+	modes, isolations := map[result.Mode]int{}, map[string]int{}
+	made := 0
+	for _, run := range page.Results.Runs {
+		if run.Status == result.NotLive {
+			continue
+		}
+		made++
+		modes[run.Mode]++
+		isolations[run.Isolation]++
+		if run.Date != "" {
+			dates = append(dates, run.Date)
+		}
+		apps = append(apps, run.App+"@"+run.Version)
+		v.count(setup{run.Agent, run.App, run.Version, run.Package, run.Integrity, run.Model, run.Isolation, run.Mode})
+	}
+	slices.Sort(apps)
+	v.Brief = []string{Count(len(slices.Compact(apps)), "app release"), Count(made, "run")}
+	if n := modes[result.Scripted]; n > 0 {
+		v.Brief = append(v.Brief, "scripted model")
+		v.say("In %s the real app talked to stub MCP servers, and a script stood in for its model. A proxy recorded each request that the app sent.", Count(n, "run"))
+	}
+	if n := modes[result.Live]; n > 0 {
+		v.Brief = append(v.Brief, "live model")
+		v.say("In %s the real app talked to stub MCP servers and to a live model, through a recording proxy.", Count(n, "run"))
+	}
+	v.say("A text counts as seen only in a request of the app's main loop. Titles, routers, token counts and telemetry are left out. Lengths are in Unicode code points, and come from aligning what was sent with what was seen.")
+	if n := isolations["namespaces"]; n > 0 {
+		v.say("In %s the app had a fresh home and its own user, network and process namespaces, so its traffic could reach only the proxy.", Count(n, "run"))
+	}
+	if len(dates) > 0 {
+		days := strings.Join(slices.Compact([]string{slices.Min(dates), slices.Max(dates)}), " to ")
+		v.Brief = append(v.Brief, days)
+		v.say("Date of the runs: %s (UTC).", days)
+	}
+	v.addLimits(page)
+	v.addFiles(page)
+	return v
+}
+
+func (v *methodView) say(format string, args ...any) {
+	v.Sentences = append(v.Sentences, fmt.Sprintf(format, args...))
+}
+
+func (v *methodView) count(s setup) {
+	at := slices.IndexFunc(v.Setups, func(row setupRow) bool { return row.setup == s })
+	if at < 0 {
+		at, v.Setups = len(v.Setups), append(v.Setups, setupRow{setup: s})
+	}
+	v.Setups[at].Runs++
+}
+
+func (v *methodView) addLimits(page *result.Page) {
+	results := page.Results
+	limit := func(applies bool, text string) {
+		if applies {
+			v.Limits = append(v.Limits, text)
+		}
+	}
+	has := func(status result.Status) bool {
+		return slices.ContainsFunc(results.Runs, func(run result.Run) bool { return run.Status == status })
+	}
+	limit(true, "The results hold for these exact releases. Another release can differ.")
+	limit(has(result.Error), "A run with an error proves nothing, not even that a text is absent.")
+	limit(has(result.NotLive), "Runs that need a live model were skipped.")
+	limit(results.Shard != "", "These are only the runs of shard "+results.Shard+".")
+	limit(len(page.Evidence) < len(results.Runs), fmt.Sprintf("This page holds the evidence of %s of %s. Bars, timelines and excerpts show one run each; tables and rates count all.", thousands(len(page.Evidence)), Count(len(results.Runs), "run")))
+}
+
+func (v *methodView) addFiles(page *result.Page) {
+	if page.Reproduce == "" {
+		return
+	}
+	const mostFiles = 300
+	files, _ := first(page.Files, mostFiles)
+	if len(files) == 0 {
+		files = []string{"study/", "captures/"}
+	}
+	for _, name := range slices.Concat([]string{"results.json", "manifest.json"}, files) {
+		v.Files = append(v.Files, fileLink{name, (&url.URL{Path: name}).String()})
+	}
+}

@@ -1,0 +1,108 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// These keep a page small whatever the size of its study.
+const (
+	mostStringPanels = 1500
+	mostEvents       = 80
+)
+
+// panels are the pieces of evidence that a click opens.
+type panels struct {
+	Runs    []*runPanel
+	Strings []stringPanel
+	runs    map[string]*runPanel
+	ids     map[*result.Traced]string
+}
+
+// runPanel is a run's facts and its timeline.
+type runPanel struct {
+	*result.Evidence
+	Panel      string
+	Lanes      []lane
+	Events     []result.Event
+	MoreEvents int
+}
+
+// lane is one kind of traffic, as positions in the run's time.
+type lane struct {
+	Name string
+	At   []string
+}
+
+// stringPanel is what became of one string in one run.
+type stringPanel struct {
+	*result.Traced
+	Panel         string
+	Run           *runPanel
+	Bar           bar
+	Kept, Absence string
+}
+
+func newPanels(evidence []*result.Evidence) *panels {
+	p := &panels{runs: map[string]*runPanel{}, ids: map[*result.Traced]string{}}
+	for i, e := range evidence {
+		run := &runPanel{Evidence: e, Panel: fmt.Sprint("run-", i+1), Lanes: lanes(e)}
+		run.Events, run.MoreEvents = first(e.Timeline, mostEvents)
+		p.Runs, p.runs[e.ID] = append(p.Runs, run), run
+	}
+	return p
+}
+
+func lanes(e *result.Evidence) []lane {
+	all := []lane{{Name: result.LaneMCP}, {Name: result.LaneModel}, {Name: result.LaneOther}}
+	end := e.Seconds
+	for _, event := range e.Timeline {
+		end = max(end, event.Seconds)
+	}
+	for _, event := range e.Timeline {
+		l := &all[len(all)-1]
+		if at := slices.IndexFunc(all, func(l lane) bool { return l.Name == event.Lane }); at >= 0 {
+			l = &all[at]
+		}
+		// Events that would be drawn on top of each other are drawn once.
+		const places = 200
+		l.At = slices.Compact(append(l.At, percent(float64(int(places*event.Seconds/max(end, 0.001))), places)))
+	}
+	return all
+}
+
+// forRun is the ID of a run's panel, or "" if the page has no evidence for it.
+func (p *panels) forRun(id string) string {
+	if run := p.runs[id]; run != nil {
+		return run.Panel
+	}
+	return ""
+}
+
+// forMarker is the ID of a marker's panel or, failing that, its run's.
+func (p *panels) forMarker(id, marker string) string {
+	if run := p.runs[id]; run != nil && marker != "" {
+		if at := slices.IndexFunc(run.Strings, func(t result.Traced) bool { return t.Marker == marker }); at >= 0 {
+			return p.forString(run, &run.Strings[at])
+		}
+	}
+	return p.forRun(id)
+}
+
+// forString is the ID of a string's panel or, once the page is full, its run's.
+func (p *panels) forString(run *runPanel, t *result.Traced) string {
+	if id, made := p.ids[t]; made {
+		return id
+	}
+	if len(p.Strings) >= mostStringPanels || run.Observed == nil {
+		return run.Panel
+	}
+	panel := stringPanel{Traced: t, Panel: fmt.Sprint("string-", len(p.Strings)+1), Run: run, Bar: newBar(t.Seen, t), Kept: keptSentence(t.Seen)}
+	if t.Sighting == nil {
+		panel.Absence = absenceSentence(run.Evidence, *t)
+	}
+	p.Strings, p.ids[t] = append(p.Strings, panel), panel.Panel
+	return panel.Panel
+}
