@@ -95,22 +95,30 @@ func (r *Recording) Audit(ctx context.Context, options AuditOptions) (*result.Au
 	if err != nil {
 		return nil, err
 	}
-	scenario := s.study.Scenarios[0]
+	assessed, err := assess(s.study, results, r.recording.StartupMillis, options.Off)
+	if err != nil {
+		return nil, err
+	}
+	if err := jsondoc.WriteFile(filepath.Join(options.Out, folder.AuditName), assessed); err != nil {
+		return nil, &BrokenOff{err}
+	}
+	return assessed, nil
+}
+
+// assess turns the results of an audit's study into the audit.
+func assess(s *study.Study, results *result.Results, startupMillis int64, off []string) (*result.Audit, error) {
+	scenario := s.Scenarios[0]
 	subject := audit.Subject{
-		Server: scenario.Servers[0], StartupMillis: r.recording.StartupMillis, Script: scenario.Script, Runs: results.Runs, Patience: map[string]float64{},
+		Server: scenario.Servers[0], StartupMillis: startupMillis, Script: scenario.Script, Runs: results.Runs, Patience: map[string]float64{},
 	}
 	for _, run := range results.Runs {
-		rendered, err := s.study.Recipes.Render(run.App, recipe.Launch{Version: run.Version})
+		rendered, err := s.Recipes.Render(run.App, recipe.Launch{Version: run.Version})
 		if err != nil {
 			return nil, err
 		}
 		subject.Patience[run.App] = rendered.Patience
 	}
-	assessed := audit.Assess(subject, options.Off)
-	if err := jsondoc.WriteFile(filepath.Join(options.Out, folder.AuditName), assessed); err != nil {
-		return nil, &BrokenOff{err}
-	}
-	return assessed, nil
+	return audit.Assess(subject, off), nil
 }
 
 // generate writes the audit's study, loads it like any other, and emits it if that is asked for.

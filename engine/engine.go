@@ -7,8 +7,11 @@ package engine
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
 	"github.com/dyetrace/dyetrace/engine/internal/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/site"
 	"github.com/dyetrace/dyetrace/engine/internal/stub"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 )
@@ -46,14 +49,23 @@ func (e *BrokenOff) Unwrap() error { return e.Cause }
 // Study is a valid study.
 type Study struct {
 	study *study.Study
+	// baselinePath is the file with what the study found before.
+	baselinePath string
+	// Published is the selection that a site's study was run with, and nil for any other study.
+	Published *Selection
+	// versions override the agents' own, by name.
+	versions map[string]string
 	// pinned are the packages' hashes that a run must find, by package.
 	pinned map[string]string
 }
 
-// Load reads and checks the study in a .cue file or a folder. It starts nothing
+// Load reads and checks the study in a .cue file, a folder or a published site. It starts nothing
 // and uses no network. If evaluation passes its limits, it goes on in the
 // background, so the program should exit.
 func Load(path string) (*Study, error) {
+	if site.Is(path) {
+		return loadSite(path)
+	}
 	location, err := study.Locate(path)
 	if err != nil {
 		return nil, err
@@ -62,11 +74,40 @@ func Load(path string) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Study{study: loaded}, nil
+	return &Study{study: loaded, baselinePath: findingsPath(filepath.Clean(path))}, nil
 }
 
-// Title is the study's title.
-func (s *Study) Title() string { return s.study.Title }
+// loadSite reads a published study, held to the packages that it ran on.
+func loadSite(dir string) (*Study, error) {
+	f, err := folder.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	f.Request.Study.Shown = f.Path(folder.StudyName)
+	loaded, err := f.Study()
+	if err != nil {
+		return nil, err
+	}
+	for agent, version := range f.Request.Versions {
+		if !study.ValidVersion(version) {
+			return nil, fmt.Errorf("%s is damaged: agent %q has the version %q", f.Path(folder.RequestName), agent, version)
+		}
+	}
+	s := &Study{study: loaded, baselinePath: f.Path(folder.ResultsName), Published: &f.Request.Selection, versions: f.Request.Versions}
+	baseline, err := s.Baseline()
+	if err == nil && baseline.Exists() {
+		baseline.Pin()
+	}
+	return s, err
+}
+
+// OnLatest puts every agent on its app's newest release.
+func (s *Study) OnLatest() {
+	s.versions = map[string]string{}
+	for _, agent := range s.study.Agents {
+		s.versions[agent.Name] = study.Latest
+	}
+}
 
 // Untrusted lists what the study would run or set on its own say, which Run refuses without Trust.
 func (s *Study) Untrusted() Problems { return s.study.Untrusted }

@@ -59,11 +59,13 @@ func (l *ledger) each(do func(i int) error) error {
 	return group.Wait()
 }
 
+const causeOtherInputs = "its capture was made from other inputs; run it again with --resume"
+
 // enter observes a job's capture, unless it was made for something else.
 func (l *ledger) enter(i int, c *capture.Capture) {
 	job, planned := l.jobs[i], l.runs[i].Facts
 	if c.Inputs != job.Scenario.Inputs(job.Agent) || c.Run.Version != planned.Version || c.Run.Mode != planned.Mode || c.Run.ID != planned.ID {
-		l.runs[i].Cause = "its capture was made from other inputs; run it again with --resume"
+		l.runs[i].Cause = causeOtherInputs
 		return
 	}
 	l.runs[i] = observe.Run(c, observe.Options(job.Scenario.Measure))

@@ -74,8 +74,8 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	if err != nil {
 		return nil, err
 	}
-	if len(s.study.Untrusted) > 0 && !options.Trust {
-		return nil, fmt.Errorf("%w\nread these, and pass --trust to allow them", s.study.Untrusted)
+	if err := s.checkTrust(options); err != nil {
+		return nil, err
 	}
 	r := &runner{Study: s, Options: options, budget: &live.Budget{Requests: options.MaxRequests, Tokens: options.MaxTokens}}
 	if err := r.setUp(jobs); err != nil {
@@ -102,6 +102,13 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 		return nil, &BrokenOff{fmt.Errorf("cannot store results: %w; finished runs are kept, so go on with --resume", err)}
 	}
 	return results, nil
+}
+
+func (s *Study) checkTrust(options Options) error {
+	if len(s.study.Untrusted) > 0 && !options.Trust {
+		return fmt.Errorf("%w\nread these, and pass --trust to allow them", s.study.Untrusted)
+	}
+	return nil
 }
 
 func (o Options) existing() folder.Existing {
@@ -142,7 +149,7 @@ func (r *runner) pending() (pending []int) {
 			pending = append(pending, i)
 		}
 	}
-	if r.Resume {
+	if kept > 0 {
 		r.log("keeping %d finished runs; %d to make", kept, len(pending))
 	}
 	return pending

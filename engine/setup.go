@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func (r *runner) setUp(jobs []study.Job) error {
 		}
 		s := &setup{agent: agent}
 		s.Recipes, s.Launch = r.study.Recipes, recipe.Launch{Model: agent.Model, Wait: !agent.NoWait, Live: r.Live}
-		if err := s.setVersion(agent.Version); err != nil {
+		if err := s.setVersion(cmp.Or(r.versions[agent.Name], agent.Version)); err != nil {
 			return err
 		}
 		if r.setups[agent] = s; r.Live {
@@ -91,10 +92,10 @@ func (s *setup) setVersion(version string) (err error) {
 func (r *runner) resolveVersions(ctx context.Context) map[string]string {
 	versions, latest := map[string]string{}, map[string]string{}
 	for agent, s := range r.setups {
-		if agent.Version == study.Latest && latest[agent.App] == "" {
+		if s.Launch.Version == study.Latest && latest[agent.App] == "" {
 			latest[agent.App], s.err = install.Latest(ctx, s.Recipe.Releases)
 		}
-		if agent.Version == study.Latest && s.err == nil {
+		if s.Launch.Version == study.Latest && s.err == nil {
 			s.err = s.setVersion(latest[agent.App])
 		}
 		versions[agent.Name] = s.Launch.Version

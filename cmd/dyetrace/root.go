@@ -46,9 +46,10 @@ Exit status: 0 all hold; 1 an expectation failed; 2 bad study or usage;
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newVet(), newPlan(), newRun(), newCheck(), newShow(), newApps(), newVersion())
-	root.AddCommand(newReport())
-	root.AddCommand(newRecord(), newAudit())
+	root.AddCommand(
+		newInit(), newVet(), newPlan(), newRun(), newCheck(), newShow(), newMerge(), newRecord(), newAudit(),
+		newDiff(), newBisect(), newReport(), newPublish(), newVerify(), newApps(), newVersion(),
+	)
 	return root
 }
 

@@ -1,47 +1,121 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
+const trustHelp = "allow the study's own recipes, app arguments, app files and environment"
+
+type runOptions struct {
+	engine.Options
+	update, frozen, latest bool
+}
+
 func newRun() *cobra.Command {
-	var options engine.Options
+	var options runOptions
 	cmd := &cobra.Command{
 		Use:   "run STUDY",
 		Short: "Run a study against the real apps and check its expectations",
+		Long: `Run a study against the real apps and check its expectations.
+
+If the study has a findings file, it also shows what drifted from it.
+A published site is a STUDY too: it runs on the same packages, against its own results.`,
 		Example: `  dyetrace run scenarios/channels
   dyetrace run scenarios/channels --agent claude --out results
+  dyetrace run my-study --update
   dyetrace run scenarios/start-here --live --max-tokens 2000000`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeStudy,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			study, err := engine.Load(args[0])
-			if err != nil {
-				return err
-			}
-			if err := chooseOut(&options, args[0]); err != nil {
-				return err
-			}
-			results, err := study.Run(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
-			screen(cmd).Results(results, options.Out)
-			note("results are in " + options.Out)
-			return statusOf(results.Overall())
-		},
+		RunE:              func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
 	}
 	addSelection(cmd, &options.Selection)
-	addRunning(cmd, &options)
+	addRunning(cmd, &options.Options)
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Resume, "resume", false, "keep the folder's finished runs whose inputs are unchanged, and make the rest")
-	flags.BoolVar(&options.Trust, "trust", false, "allow the study's own recipes, app arguments, app files and environment")
+	flags.BoolVar(&options.Trust, "trust", false, trustHelp)
+	flags.BoolVar(&options.update, "update", false, "write the findings file beside the study")
+	flags.BoolVar(&options.frozen, "frozen", false, "exit 1 on drift from the findings file, and start no package whose hash has changed")
+	flags.BoolVar(&options.latest, "latest", false, "put every agent on its app's newest release")
 	flags.BoolVar(&options.Live, "live", false, "have the real model answer, with the key from its provider's usual variable")
 	flags.StringVar(&options.Upstream, "upstream", "", "send live requests to this `URL`, keeping their path")
 	flags.IntVar(&options.MaxRequests, "max-requests", 40, "cap on the model requests of one live run; 0 for none")
 	flags.IntVar(&options.MaxTokens, "max-tokens", 0, "cap on the tokens of all live runs (default: none)")
-	cmd.MarkFlagsMutuallyExclusive("resume", "overwrite")
+	for _, pair := range [][]string{{"resume", "overwrite"}, {"update", "frozen"}, {"update", "shard"}, {"update", "latest"}} {
+		cmd.MarkFlagsMutuallyExclusive(pair...)
+	}
 	return cmd
+}
+
+func (o runOptions) run(cmd *cobra.Command, path string) error {
+	study, err := engine.Load(path)
+	if err != nil {
+		return err
+	}
+	baseline, err := o.prepare(study)
+	if err != nil {
+		return err
+	}
+	if study.Published != nil && !o.Partial() {
+		o.Selection = *study.Published
+	}
+	if err := chooseOut(&o.Options, path); err != nil {
+		return err
+	}
+	results, err := study.Run(cmd.Context(), o.Options)
+	if err != nil {
+		return err
+	}
+	screen(cmd).Results(results, o.Out)
+	note("results are in " + o.Out)
+	return o.review(cmd, baseline, results)
+}
+
+// prepare reads the baseline, and settles which packages may run.
+func (o runOptions) prepare(study *engine.Study) (*engine.Baseline, error) {
+	if o.latest {
+		study.OnLatest()
+	}
+	baseline, err := study.Baseline()
+	switch {
+	case err != nil:
+		return nil, err
+	case o.update && study.Published != nil:
+		return nil, errors.New("a published site cannot be updated; publish a new one")
+	case o.frozen && !baseline.Exists():
+		return nil, fmt.Errorf("--frozen needs %s; write it with --update", baseline.Path)
+	case o.frozen:
+		baseline.Pin()
+	}
+	return baseline, nil
+}
+
+// review shows the drift, updates the findings if asked to, and gives the exit status.
+func (o runOptions) review(cmd *cobra.Command, baseline *engine.Baseline, results *result.Results) error {
+	drift := baseline.Drift(results, o.Selection)
+	if len(drift) > 0 {
+		say(cmd, "")
+		screen(cmd).Changes("Drift from "+baseline.Path+":", drift)
+	} else if baseline.Exists() {
+		say(cmd, "No drift from %s.", baseline.Path)
+	}
+	if o.update {
+		switch err := baseline.Update(results, o.Selection); {
+		case errors.Is(err, engine.ErrUnfinished):
+			note(err.Error())
+		case err != nil:
+			return &engine.BrokenOff{Cause: err}
+		default:
+			note("wrote " + baseline.Path)
+		}
+	}
+	if o.frozen && len(drift) > 0 {
+		return exitFailed
+	}
+	return statusOf(results.Overall())
 }

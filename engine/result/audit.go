@@ -10,6 +10,8 @@ type Audit struct {
 	Server        string `json:"server"`
 	ToolCount     int    `json:"toolCount"`
 	StartupMillis int64  `json:"startupMillis"`
+	// Off lists the rules that were switched off.
+	Off []string `json:"off,omitempty"`
 
 	Agents []AuditAgent `json:"agents"`
 	// Findings come worst first.
@@ -34,12 +36,11 @@ type Fate string
 
 // The fates.
 const (
-	FromStart   Fate = "start"    // whole before the model did anything
-	AfterSearch Fate = "search"   // whole once the model looked for tools
-	OnRequest   Fate = "request"  // whole once the model called, listed or read something
-	Cut         Fate = "cut"      // only a part ever came
-	Never       Fate = "never"    // none of it came
-	Untested    Fate = "untested" // the audit did not ask for it
+	FromStart   Fate = "start"   // whole before the model did anything
+	AfterSearch Fate = "search"  // whole once the model looked for tools
+	OnRequest   Fate = "request" // whole once the model called, listed or read something
+	Cut         Fate = "cut"     // only a part ever came
+	Never       Fate = "never"   // none of it came
 )
 
 // AuditText is one string in one app. Lengths are in code points.

@@ -38,7 +38,7 @@ type auditor struct {
 func Assess(subject Subject, off []string) *result.Audit {
 	a := &auditor{Subject: subject, prose: subject.Server.Prose(), labels: map[[2]string]string{}, Audit: &result.Audit{
 		Format: result.AuditFormat, Server: subject.Server.Name, ToolCount: len(subject.Server.Items[shape.Tools]), StartupMillis: subject.StartupMillis,
-		Findings: []result.Finding{}, Tools: []result.AuditTool{}, Texts: []result.AuditText{},
+		Off: off, Findings: []result.Finding{}, Tools: []result.AuditTool{}, Texts: []result.AuditText{},
 	}}
 	for _, run := range subject.Runs {
 		agent := result.AuditAgent{App: run.App, Version: run.Version, Run: run.ID, Status: run.Status, Cause: run.Cause}

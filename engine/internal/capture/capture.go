@@ -33,6 +33,9 @@ type Capture struct {
 	MCP       []*Message  `json:"mcp"`
 }
 
+// LastOutput introduces the app's own words at the end of a Failure.
+const LastOutput = "; its last output: "
+
 // Design is a scenario with its markers in place.
 type Design struct {
 	Servers []*shape.Server `json:"servers"`

@@ -178,7 +178,7 @@ func (s *Store) decoder(id uint32) (*zstd.Decoder, error) {
 	return decoder, err
 }
 
-// IDs lists the runs that have a capture.
+// IDs lists the runs that have a capture, in order.
 func (s *Store) IDs() ([]string, error) {
 	entries, err := os.ReadDir(s.dir)
 	var ids []string
@@ -187,5 +187,6 @@ func (s *Store) IDs() ([]string, error) {
 			ids = append(ids, strings.TrimSuffix(name, filepath.Ext(name)))
 		}
 	}
+	slices.Sort(ids)
 	return ids, err
 }

@@ -57,7 +57,8 @@ type Folder struct {
 	lock     *flock.Flock
 }
 
-func at(dir string) *Folder {
+// At is the folder at a path, with nothing read yet.
+func At(dir string) *Folder {
 	return &Folder{Dir: dir, Captures: capture.NewStore(filepath.Join(dir, CapturesName))}
 }
 
@@ -66,7 +67,7 @@ func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
 
 // Open opens a folder for reading.
 func Open(dir string) (*Folder, error) {
-	f := at(dir)
+	f := At(dir)
 	err := jsondoc.ReadFile(f.Path(RequestName), "results folder", Format, &f.Request)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a results folder: it has no %s", dir, RequestName)
@@ -86,7 +87,7 @@ const (
 
 // Create locks a folder for writing, making it if need be.
 func Create(dir string, existing Existing) (*Folder, error) {
-	f := at(dir)
+	f := At(dir)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -205,4 +206,11 @@ func ReadResults(path string) (*result.Results, error) {
 		return nil, fmt.Errorf("%s is not a results file: it has no runs", path)
 	}
 	return &results, nil
+}
+
+// Is reports whether a path leads to this folder.
+func (f *Folder) Is(dir string) bool {
+	own, ownErr := os.Stat(f.Dir)
+	other, otherErr := os.Stat(dir)
+	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
 }

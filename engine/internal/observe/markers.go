@@ -124,15 +124,20 @@ func overlapsAny(span align.Span, others []align.Span) bool {
 	return slices.ContainsFunc(others, func(other align.Span) bool { return span[0] < other[1] && other[0] < span[1] })
 }
 
-// fullest finds the fullest copy of a marked string, the earliest if several are as full.
-func (c *conversation) fullest(s *source, samples []*sample) (best sighting) {
-	var words []string
+// words lists the marker words in a string that could not be anybody's.
+func (o *observer) words(s *source) (words []string) {
 	path := s.Path.String()
-	for _, m := range c.Markers {
+	for _, m := range o.Markers {
 		if (!m.Own || len(m.Word) >= minEvidence) && slices.ContainsFunc(m.Sites, func(site marker.Site) bool { return site.Path == path }) {
 			words = append(words, m.Word)
 		}
 	}
+	return words
+}
+
+// fullest finds the fullest copy of a marked string, the earliest if several are as full.
+func (c *conversation) fullest(s *source, samples []*sample) (best sighting) {
+	words := c.words(s)
 	rivals := slices.DeleteFunc(slices.Clone(c.sources), func(other *source) bool { return other == s })
 	// The copy that holds a word is the likeliest to be whole, which ends the search.
 	for _, marked := range []bool{true, false} {

@@ -25,6 +25,10 @@ type scope struct {
 	known []*source
 	// enough is the length from which a piece is evidence.
 	enough int
+	// overlapping lets strings share a place: a result often says the same in both its parts.
+	overlapping bool
+	// near is what must stand on a short string's line, if anything.
+	near []string
 }
 
 // found is where a string first appeared, and its fullest copy.
@@ -109,11 +113,11 @@ func (c *conversation) scope(path shape.Path, definitions map[string][]*sample) 
 	}
 
 	// A short string could be anybody's, so it counts only where its kind can arrive.
-	var admits func(*sample) bool
+	s := &scope{enough: minEvidence}
+	admits := func(*sample) bool { return true }
 	switch {
-	case name == "instructions":
-		admits = func(*sample) bool { return true }
 	case kind == shape.Tools:
+		s.overlapping = true
 		admits = func(in *sample) bool {
 			return c.answers(in, func(step script.Step) bool { return c.ends[step.Label].Landed == path[0]+"/"+key })
 		}
@@ -121,13 +125,17 @@ func (c *conversation) scope(path shape.Path, definitions map[string][]*sample) 
 		admits = func(in *sample) bool {
 			return c.answers(in, func(step script.Step) bool { return step.Verb != script.Call })
 		}
-	default:
+	case name != "instructions":
+		s.near = []string{path[0]}
+		for _, prompt := range shape.Named(c.Servers, path[0]).Items[shape.Prompts] {
+			s.near = append(s.near, prompt.Name())
+		}
 		admits = func(in *sample) bool { return in.Place != wire.InTools && in.Place != wire.Result }
 	}
-	s := &scope{enough: minEvidence, samples: slices.DeleteFunc(slices.Clone(c.samples), func(in *sample) bool { return !admits(in) })}
+	s.samples = slices.DeleteFunc(slices.Clone(c.samples), func(in *sample) bool { return !admits(in) })
 	if kind != shape.Tools {
 		s.known = slices.DeleteFunc(slices.Clone(c.sources), func(other *source) bool {
-			return len(other.Value) < minEvidence || other.Path[0] == path[0] && scopeName(other.Path) == name
+			return other.Path[0] == path[0] && scopeName(other.Path) == name
 		})
 	}
 	return s
@@ -156,7 +164,7 @@ func (s *scope) search(all map[*source]found) {
 		equals := 0
 		for i, source := range sources {
 			occurrences := s.unclaimed(source, in, claimed)
-			if equals++; i == 0 || source.Value != sources[i-1].Value {
+			if equals++; i == 0 || s.overlapping || source.Value != sources[i-1].Value {
 				equals = 0
 			}
 			var copied align.Copy
@@ -166,7 +174,7 @@ func (s *scope) search(all map[*source]found) {
 			} else if partial := source.sent().In(in.seen(), s.filter(source, in)); !partial.Whole {
 				copied, occurrences = partial, append(occurrences, partial.Spans...)
 			}
-			if i+1 == len(sources) || source.Value != sources[i+1].Value {
+			if !s.overlapping && i+1 < len(sources) && source.Value != sources[i+1].Value {
 				claimed = append(claimed, occurrences...)
 			}
 			if f := all[source]; copied.Kept > f.fullest.Kept {
@@ -202,13 +210,19 @@ func (s *scope) unclaimed(of *source, in *sample, claimed []align.Span) []align.
 		return nil
 	}
 	for _, other := range s.known {
-		if len(other.Value) > len(of.Value) && other.holds(of.sent().Collapsed()) {
-			claimed = append(slices.Clip(claimed), other.sent().Occurrences(in.seen())...)
+		// Of two equal strings, the one that apps are not known to pass on gives way.
+		if (len(other.Value) > len(of.Value) || s.near != nil) && other.holds(of.sent().Collapsed()) {
+			claimed = slices.Concat(claimed, other.sent().Occurrences(in.seen()), other.sent().In(in.seen(), nil).Spans)
 		}
 	}
 	return slices.DeleteFunc(occurrences, func(span align.Span) bool {
-		return overlapsAny(span, claimed) || len(of.Value) < minEvidence && withinWord(in.Value, span)
+		return overlapsAny(span, claimed) || len(of.Value) < minEvidence && (withinWord(in.Value, span) || !s.isNear(in, span))
 	})
+}
+
+func (s *scope) isNear(in *sample, span align.Span) bool {
+	line, _, _ := strings.Cut(in.Value[strings.LastIndexByte(in.Value[:span[0]], '\n')+1:], "\n")
+	return s.near == nil || in.first.label.After == script.Pick || slices.ContainsFunc(s.near, func(name string) bool { return strings.Contains(line, name) })
 }
 
 func withinWord(text string, span align.Span) bool {

@@ -75,3 +75,11 @@ func (p *Provider) Rejects(request *wire.Request) (rejections []result.Rejection
 	}
 	return rejections
 }
+
+// KeyVariables lists the variables in which users keep API keys.
+func KeyVariables() (variables []string) {
+	for _, p := range all() {
+		variables = append(variables, p.KeyVariable)
+	}
+	return variables
+}

@@ -145,7 +145,7 @@ func (d *desk) diagnosis(c *capture.Capture) string {
 		notes = "; no request was in a known wire format (the first POST went to " + unknown + ")"
 	}
 	if last := []rune(c.Output[strings.LastIndexByte(c.Output, '\n')+1:]); len(last) > 0 && !asked {
-		notes += "; its last output: " + string(last[:min(len(last), 200)])
+		notes += capture.LastOutput + string(last[:min(len(last), 200)])
 	}
 	return notes
 }

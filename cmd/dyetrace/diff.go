@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/reports"
+)
+
+func newDiff() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare two results or findings by meaning",
+		Long: `Compare two results or findings by meaning.
+
+Each is a results folder, a site, a results.json or a findings file.
+Like diff(1), it exits 1 if they differ.`,
+		Example: "  dyetrace diff scenarios/channels/findings.json results",
+		Args:    takes(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			changes, err := engine.Diff(args[0], args[1])
+			if err != nil {
+				return err
+			}
+			if len(changes) == 0 {
+				say(cmd, "No differences.")
+				return nil
+			}
+			screen(cmd).Changes(reports.Count(len(changes), "difference")+":", changes)
+			return exitFailed
+		},
+	}
+}

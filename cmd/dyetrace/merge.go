@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dyetrace/dyetrace/engine"
+)
+
+func newMerge() *cobra.Command {
+	var options engine.Options
+	cmd := &cobra.Command{
+		Use:               "merge DIR...",
+		Short:             "Join the shards of a study and judge the whole",
+		Example:           "  dyetrace merge shard-1 shard-2 shard-3 --out results",
+		Args:              takes(1, -1),
+		ValidArgsFunction: completeDir,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := chooseOut(&options, "merged"); err != nil {
+				return err
+			}
+			results, err := engine.Merge(args, options.Out, options.Overwrite)
+			if err != nil {
+				return err
+			}
+			screen(cmd).Results(results, options.Out)
+			note("results are in " + options.Out)
+			return statusOf(results.Overall())
+		},
+	}
+	addOut(cmd, &options)
+	return cmd
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/reports"
+)
+
+func newPublish() *cobra.Command {
+	options := engine.PublishOptions{Render: reports.HTML}
+	cmd := &cobra.Command{
+		Use:   "publish DIR --out SITE",
+		Short: "Write a static site that others can verify and reproduce",
+		Long: `Write a static site that others can verify and reproduce: the page, the results,
+the study, the evidence and a manifest of hashes.
+
+The evidence keeps the requests' structure and the servers' text; the apps' own text is masked.`,
+		Example:           "  dyetrace publish results --out site",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeDir,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.Out == "" {
+				return errors.New("name the site's folder with --out")
+			}
+			stored, err := engine.Open(args[0])
+			if err != nil {
+				return err
+			}
+			if err := stored.Publish(options); err != nil {
+				return err
+			}
+			say(cmd, "published %s; check it with: %s", options.Out, reports.Command("verify", options.Out))
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&options.Out, "out", "o", "", "the site's `folder`")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace an earlier site in the folder")
+	flags.BoolVar(&options.Raw, "raw", false, "keep the apps' own prompts in the evidence")
+	return cmd
+}

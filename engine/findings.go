@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/dyetrace/dyetrace/engine/internal/findings"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+const findingsName = "findings.json"
+
+// Diff compares two results or findings by meaning. Each is a file, or a folder that holds one.
+func Diff(a, b string) ([]result.Change, error) {
+	before, err := readFindings(a)
+	if err != nil {
+		return nil, err
+	}
+	after, err := readFindings(b)
+	if err != nil {
+		return nil, err
+	}
+	return findings.Diff(before, after), nil
+}
+
+func readFindings(path string) (*findings.Findings, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return findings.Read(path)
+	}
+	for _, name := range []string{folder.ResultsName, findingsName} {
+		if found, err := findings.Read(filepath.Join(path, name)); !errors.Is(err, fs.ErrNotExist) {
+			return found, err
+		}
+	}
+	return nil, fmt.Errorf("%s has neither %s nor %s", path, folder.ResultsName, findingsName)
+}
+
+// findingsPath is where the findings of the study at a path are kept.
+func findingsPath(path string) string {
+	if stem, isFile := strings.CutSuffix(path, ".cue"); isFile {
+		return stem + "." + findingsName
+	}
+	return filepath.Join(path, findingsName)
+}
+
+// Baseline is what a study found before: its findings file or, for a published site, its results.
+type Baseline struct {
+	Path string
+	// earlier is nil if there is no such file.
+	earlier *findings.Findings
+	study   *Study
+}
+
+// Baseline reads what the study found before.
+func (s *Study) Baseline() (*Baseline, error) {
+	earlier, err := findings.Read(s.baselinePath)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return &Baseline{s.baselinePath, earlier, s}, err
+}
+
+// Exists reports whether the study has found anything before.
+func (b *Baseline) Exists() bool { return b.earlier != nil }
+
+// Pin keeps the study from starting a package whose hash differs from the baseline's.
+func (b *Baseline) Pin() {
+	b.study.pinned = map[string]string{}
+	for _, agent := range b.earlier.Agents {
+		b.study.pinned[agent.Package] = agent.Integrity
+	}
+}
+
+// Drift lists how results differ from the baseline, within the selection that they come from.
+func (b *Baseline) Drift(results *result.Results, selection Selection) []result.Change {
+	if !b.Exists() {
+		return nil
+	}
+	earlier, now := b.earlier, findings.From(results)
+	if selection.Partial() {
+		earlier = earlier.Within(now)
+	}
+	return findings.Diff(earlier, now)
+}
+
+// ErrUnfinished keeps findings from being written from results with errors.
+var ErrUnfinished = errors.New("some runs ended in an error, so the findings are left as they were")
+
+// Update writes the findings file. What a partial selection did not run stays as it was.
+func (b *Baseline) Update(results *result.Results, selection Selection) error {
+	if slices.ContainsFunc(results.Runs, func(run result.Run) bool { return run.Status == result.Error && run.Mode == result.Scripted }) ||
+		slices.ContainsFunc(results.Cells(), func(cell result.Cell) bool { return len(cell.Valid()) == 0 && cell.Runs[0].Status == result.Error }) {
+		return ErrUnfinished
+	}
+	now := findings.From(results)
+	if b.Exists() && selection.Partial() {
+		b.earlier.Update(now)
+		now = b.earlier
+	}
+	return renameio.WriteFile(b.Path, now.Text(), 0o644)
+}

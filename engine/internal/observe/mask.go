@@ -1,0 +1,198 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dyetrace/dyetrace/engine/internal/align"
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// Mask takes the app's own text out of a capture, and keeps what an observation
+// rests on: the structure of the requests, the user's and the model's words, and
+// every line that holds a server's text or offers one of its tools.
+func Mask(c *capture.Capture) {
+	m := &masker{verdicts: map[string]string{}}
+	if o, err := read(c); err == nil {
+		m.observer = o
+		for _, conversation := range o.conversations {
+			m.learn(conversation)
+		}
+	}
+	for _, exchange := range c.Exchanges {
+		if exchange.Body != "" {
+			exchange.Body = exchange.Body.MapStrings(m.mask)
+		}
+		if exchange.Kind != capture.Loop {
+			exchange.Reply = maskReply(exchange)
+		}
+	}
+	c.Output = ""
+	c.Failure, _, _ = strings.Cut(c.Failure, capture.LastOutput)
+}
+
+// maskReply keeps only the token counts of a reply outside the loop, which may quote the app.
+func maskReply(exchange *capture.Exchange) string {
+	format := wire.ForPath(exchange.Path)
+	if format == nil || exchange.Reply == "" {
+		return ""
+	}
+	_, body := (&wire.Request{Format: format}).Encode(wire.Reply{Text: masked(exchange.Reply), Usage: format.Decode(exchange.Reply).Usage})
+	return body
+}
+
+type masker struct {
+	*observer
+	// verdicts has the masked form of each text that a model was shown. Any other text is masked whole.
+	verdicts map[string]string
+}
+
+func masked(text string) string { return fmt.Sprintf("[masked: %d]", utf8.RuneCountInString(text)) }
+
+func (m *masker) mask(path []string, text string) string {
+	if verdict, ok := m.verdicts[text]; ok {
+		return verdict
+	}
+	field := ""
+	if len(path) > 0 {
+		field = path[len(path)-1]
+	}
+	structural := wire.IsEnvelope(field) || slices.Contains([]string{"name", "namespace", "tool_name", "model"}, field)
+	if text == "" || structural && !strings.ContainsAny(text, " \n") {
+		return text
+	}
+	return masked(text)
+}
+
+// learn decides on each text of a conversation's requests.
+func (m *masker) learn(c *conversation) {
+	offered := map[string]bool{}
+	for _, match := range c.resolved() {
+		offered[match.Name] = true
+	}
+	visited := map[*wire.Content]bool{}
+	for _, r := range c.requests {
+		for _, part := range r.Parts {
+			if visited[part.Content] {
+				continue
+			}
+			visited[part.Content] = true
+			for _, data := range part.Media {
+				m.keepMedia(r.exchange.Body, data)
+			}
+			offers := slices.DeleteFunc(slices.Clone(c.catalog.In(way.For(r.Request), part)), func(o way.Offer) bool { return !offered[o.Name] })
+			for _, offer := range offers {
+				if offer.Tool != nil {
+					offer.Tool.Definition.MapStrings(func(_ []string, text string) string { return m.keep(text) })
+				}
+			}
+			for _, text := range part.Texts {
+				m.learnText(text, offers)
+			}
+		}
+	}
+}
+
+func (m *masker) keep(text string) string {
+	m.verdicts[text] = text
+	return text
+}
+
+func (m *masker) keepMedia(body jsondoc.Doc, data string) {
+	body.MapStrings(func(_ []string, text string) string {
+		if strings.HasSuffix(text, data) {
+			m.keep(text)
+		}
+		return text
+	})
+}
+
+func (m *masker) learnText(text wire.Text, offers []way.Offer) {
+	if text.Place == wire.Other || m.verdicts[text.Value] == text.Value {
+		return
+	}
+	// The script asked for these results, so they are the server's words in the app's frame.
+	if text.Place == wire.Assistant || slices.ContainsFunc(m.Steps, func(end capture.StepEnd) bool { return text.Answers(end.Call) }) ||
+		text.Place == wire.Result && len(offers) > 0 {
+		m.keep(text.Value)
+		return
+	}
+	spans := m.serverSpans(text.Value)
+	for _, offer := range offers {
+		for from := 0; offer.Tool == nil; {
+			at := strings.Index(text.Value[from:], offer.Text)
+			if at < 0 || offer.Text == "" {
+				break
+			}
+			spans, from = append(spans, align.Span{from + at, from + at + len(offer.Text)}), from+at+len(offer.Text)
+		}
+	}
+	if len(spans) > 0 {
+		m.verdicts[text.Value] = keepLines(text.Value, spans)
+	}
+}
+
+// serverSpans finds the user's words and all copies of the servers' strings in a text.
+func (m *masker) serverSpans(text string) (spans []align.Span) {
+	seen := align.NewSeen(text)
+	for _, message := range m.messages {
+		spans = append(spans, message.Occurrences(seen)...)
+	}
+	for _, placed := range m.Markers {
+		spans = append(spans, align.NewSent(placed.Word).Occurrences(seen)...)
+	}
+	for _, server := range m.Servers {
+		for _, block := range server.Media() {
+			spans = append(spans, align.NewSent(block.Value).Occurrences(seen)...)
+		}
+	}
+	for _, s := range m.sources {
+		if len(s.Value) < minMasked && (len(s.Path) != 2 || s.Path[1] != "instructions") && s.Value != text {
+			continue
+		}
+		whole := s.sent().Occurrences(seen)
+		if spans = append(spans, whole...); len(whole) > 0 {
+			continue
+		}
+		// A cut's notice is part of the observation, and may start a line of its own.
+		partial := s.sent().In(seen, attribute(&sample{}, m.words(s), nil, minEvidence))
+		for i, span := range partial.Spans {
+			if i == 0 {
+				span[1] = len(text) - len(strings.TrimLeft(text[span[1]:], " \t\r\n")) + 1
+			}
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// minMasked is the length below which a server's string, such as "object", does not keep a line of the app's.
+const minMasked = 12
+
+// keepLines keeps the lines that the spans touch, and puts one mask for each run of the others.
+func keepLines(text string, spans []align.Span) string {
+	var out strings.Builder
+	hidden, end := 0, 0
+	flush := func(upTo int) {
+		if run := text[hidden:upTo]; strings.TrimSpace(run) == "" {
+			out.WriteString(run)
+		} else {
+			out.WriteString(masked(run) + run[len(strings.TrimRight(run, "\n")):])
+		}
+	}
+	for line := range strings.Lines(text) {
+		begin := end
+		if end += len(line); overlapsAny(align.Span{begin, end}, spans) {
+			flush(begin)
+			out.WriteString(line)
+			hidden = end
+		}
+	}
+	flush(len(text))
+	return out.String()
+}

@@ -1,0 +1,112 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/want"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// Compare lists the runs and expectations that after adds, drops or alters. before may be nil.
+func Compare(before, after *Study) (changes []result.Change) {
+	if before == nil {
+		before = &Study{}
+	}
+	pair(before.Scenarios, after.Scenarios, scenarioName, func(name string, old, now *Scenario) {
+		if old == nil {
+			old = &Scenario{}
+		} else if now == nil {
+			now = &Scenario{}
+		}
+		pair(old.Agents, now.Agents, agentName, func(agent string, a, b *Agent) {
+			for _, subject := range compareRuns(old, now, a, b) {
+				changes = append(changes, result.Change{Scenario: name, Agent: agent, Subject: subject})
+			}
+		})
+		pair(old.Expectations, now.Expectations, func(e *Expectation) string { return e.Name }, func(title string, a, b *Expectation) {
+			change := result.Change{Scenario: name}
+			switch {
+			case a == nil:
+				change.Subject = fmt.Sprintf("adds expectation %q: %s", title, b.describe())
+			case b == nil:
+				change.Subject = fmt.Sprintf("drops expectation %q", title)
+			case a.describe() != b.describe():
+				change.Subject, change.Before, change.After = fmt.Sprintf("alters expectation %q:", title), a.describe(), b.describe()
+			default:
+				return
+			}
+			changes = append(changes, change)
+		})
+	})
+	return changes
+}
+
+// pair visits the items of both lists by name. An item that one list lacks is nil.
+func pair[T any](before, after []*T, name func(*T) string, visit func(name string, old, now *T)) {
+	remaining := map[string]*T{}
+	for _, old := range before {
+		remaining[name(old)] = old
+	}
+	for _, now := range after {
+		visit(name(now), remaining[name(now)], now)
+		delete(remaining, name(now))
+	}
+	for _, old := range before {
+		if remaining[name(old)] != nil {
+			visit(name(old), old, nil)
+		}
+	}
+}
+
+func compareRuns(old, now *Scenario, a, b *Agent) (subjects []string) {
+	runs := func(verb string, n int) string {
+		if n == 1 {
+			return verb + " 1 run"
+		}
+		return fmt.Sprintf("%s %d runs", verb, n)
+	}
+	switch {
+	case a == nil:
+		return []string{runs("adds", now.Repeats)}
+	case b == nil:
+		return []string{runs("drops", old.Repeats)}
+	case now.Repeats > old.Repeats:
+		subjects = append(subjects, runs("adds", now.Repeats-old.Repeats))
+	case now.Repeats < old.Repeats:
+		subjects = append(subjects, runs("drops", old.Repeats-now.Repeats))
+	}
+	var altered []string
+	for _, part := range []struct {
+		name     string
+		old, now any
+	}{
+		{fmt.Sprintf("version %s -> %s", a.Version, b.Version), a.Version, b.Version},
+		{"the agent's settings", a, b},
+		{"servers", old.serverDigests, now.serverDigests},
+		{"markers", old.Markers, now.Markers},
+		{"prompt", old.Prompt, now.Prompt},
+		{"script", old.Script, now.Script},
+		{"need for a live model", old.Live, now.Live},
+	} {
+		if digest(part.old) != digest(part.now) {
+			altered = append(altered, part.name)
+		}
+	}
+	if len(altered) > 0 {
+		subjects = append(subjects, runs("alters", min(old.Repeats, now.Repeats))+": "+strings.Join(altered, ", "))
+	}
+	return subjects
+}
+
+func (e *Expectation) describe() string {
+	text := want.Show(e.Want)
+	if e.Rate.Exists() {
+		text += " at rate " + want.Show(e.Rate)
+	}
+	if e.Beats != nil {
+		text += " more often than in " + e.Beats.Name
+	}
+	return text + " on " + strings.Join(slices.Sorted(slices.Values(names(e.Agents, agentName))), ", ")
+}

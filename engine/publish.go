@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/findings"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/observe"
+	"github.com/dyetrace/dyetrace/engine/internal/site"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// PublishOptions say how to publish results.
+type PublishOptions struct {
+	// Out is the site's folder. Overwrite allows replacing an earlier site there.
+	Out       string
+	Overwrite bool
+	// Raw keeps the apps' own text in the evidence.
+	Raw bool
+	// Render writes the site's page.
+	Render func(io.Writer, *result.Page) error
+}
+
+// Publish writes a static site. It is built aside and checked first: its own
+// evidence must give the same findings as the raw captures.
+func (s *Stored) Publish(options PublishOptions) error {
+	out := filepath.Clean(options.Out)
+	if entries, _ := os.ReadDir(out); len(entries) > 0 && !(options.Overwrite && site.Is(out)) {
+		return fmt.Errorf("%s is not empty; --overwrite replaces an earlier site, and nothing else", out)
+	}
+	original, err := s.Check(nil)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(out), ".publish-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	p := &publisher{from: s, to: staging, PublishOptions: options, scrubber: site.NewScrubber()}
+	if err := p.write(original); err != nil {
+		return err
+	}
+	return replaceContents(out, staging)
+}
+
+// replaceContents moves a staged site in. Hidden files, such as a .git of the site's own, stay.
+func replaceContents(out, staging string) error {
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return err
+	}
+	for _, name := range []string{site.ManifestName, site.PageName, folder.RequestName, folder.ResultsName, folder.AuditName, folder.StudyName, folder.CapturesName} {
+		if err := os.RemoveAll(filepath.Join(out, name)); err != nil {
+			return err
+		}
+		if err := os.Rename(filepath.Join(staging, name), filepath.Join(out, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+type publisher struct {
+	PublishOptions
+	from     *Stored
+	to       string
+	scrubber *site.Scrubber
+}
+
+func (p *publisher) file(name string, data []byte) error {
+	return folder.WriteFile(filepath.Join(p.to, filepath.FromSlash(name)), p.scrubber.Scrub(data))
+}
+
+func (p *publisher) write(original *result.Results) error {
+	published, err := p.writeStudy()
+	if err != nil {
+		return err
+	}
+	if err := p.writeCaptures(published, original); err != nil {
+		return err
+	}
+	results, err := published.Check(nil)
+	if err != nil {
+		return err
+	}
+	expected := findings.From(original)
+	if err := jsondoc.Decode(p.scrubber.Scrub(expected.Text()), expected); err != nil {
+		return err
+	}
+	if changes := findings.Diff(expected.Within(findings.From(results)), findings.From(results)); len(changes) > 0 {
+		return &BrokenOff{fmt.Errorf("masking the evidence would change a finding (%v); publish with --raw", changes[0])}
+	}
+	if err := published.folder.WriteResults(results); err != nil {
+		return err
+	}
+	if audit, err := os.ReadFile(p.from.folder.Path(folder.AuditName)); err == nil {
+		if err := p.file(folder.AuditName, audit); err != nil {
+			return err
+		}
+	}
+	manifest := site.Manifest{Masked: !p.Raw, Reproduce: reproduce(published)}
+	page, err := published.render(manifest.Reproduce, p.Render)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.WriteFile(filepath.Join(p.to, site.PageName), page), manifest.Seal(p.to))
+}
+
+func (s *Stored) render(reproduce string, render func(io.Writer, *result.Page) error) ([]byte, error) {
+	page, err := s.Page()
+	if err != nil {
+		return nil, err
+	}
+	page.Reproduce = reproduce
+	var html bytes.Buffer
+	err = render(&html, page)
+	return html.Bytes(), err
+}
+
+// writeStudy starts the site with the study and the request, and opens it.
+func (p *publisher) writeStudy() (*Stored, error) {
+	own, err := p.from.study()
+	if err != nil {
+		return nil, err
+	}
+	for name, data := range own.Files {
+		if err := p.file(folder.StudyName+"/"+name, data); err != nil {
+			return nil, err
+		}
+	}
+	request := p.from.folder.Request
+	request.Study.Shown = folder.StudyName
+	published := &Stored{folder: folder.At(p.to)}
+	published.folder.Request = request
+	scrubbed, err := published.study()
+	if err != nil {
+		return nil, err
+	}
+	published.folder.Request.Digest = scrubbed.Digest()
+	return published, p.file(folder.RequestName, jsondoc.Indented(published.folder.Request))
+}
+
+func (p *publisher) writeCaptures(published *Stored, original *result.Results) error {
+	jobs, err := published.own.Plan(published.folder.Request.Selection)
+	if err != nil {
+		return err
+	}
+	causes := map[string]string{}
+	for _, run := range original.Runs {
+		causes[run.ID] = run.Cause
+	}
+	if err := os.MkdirAll(published.folder.Path(folder.CapturesName), 0o755); err != nil {
+		return err
+	}
+	return newLedger(published.own, published.folder, jobs).each(func(i int) error {
+		c, err := p.from.folder.Captures.Read(jobs[i].ID())
+		if errors.Is(err, fs.ErrNotExist) || err == nil && causes[c.Run.ID] == causeOtherInputs {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return p.writeCapture(c, jobs[i])
+	})
+}
+
+func (p *publisher) writeCapture(c *capture.Capture, job study.Job) error {
+	if !p.Raw {
+		observe.Mask(c)
+	}
+	// Scrubbing may have touched the study.
+	c.Inputs = job.Scenario.Inputs(job.Agent)
+	return p.file(folder.CapturesName+"/"+c.Run.ID+".json", jsondoc.Indented(c))
+}
+
+func reproduce(published *Stored) string {
+	command := []string{"dyetrace", "run", "."}
+	if published.folder.Request.Live {
+		command = append(command, "--live")
+	}
+	if len(published.own.Untrusted) > 0 {
+		command = append(command, "--trust")
+	}
+	return strings.Join(command, " ")
+}
