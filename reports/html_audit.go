@@ -25,14 +25,16 @@ type auditView struct {
 
 type stringGroup struct {
 	Name string
-	// Notes sum up what goes wrong in the group.
-	Notes []string
+	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in codex 0.161.0".
+	Losses, Notes []string
 	Table tableView
 }
 
 var fateTones = map[result.Fate]tone{
 	result.FromStart: toneWhole, result.AfterSearch: toneLater, result.OnRequest: toneLater, result.Cut: toneCut, result.Never: toneLost,
 }
+
+func auditTitle(audit *result.Audit) string { return "What each app makes of “" + audit.Server + "”" }
 
 func auditQuestion(audit *result.Audit) string {
 	return fmt.Sprintf("How much of this server, with its %s, reaches each app's model, and what does it cost?", Count(audit.ToolCount, "tool"))
@@ -93,6 +95,9 @@ func auditOverview(audit *result.Audit, p *panels) tableView {
 }
 
 func overviewTone(lines []string) tone {
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, fateWord(result.Cut)) }) {
+		return toneCut
+	}
 	if len(lines) != 1 {
 		return toneMixed
 	}

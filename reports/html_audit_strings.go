@@ -34,7 +34,7 @@ func (v *auditView) addGroups(audit *result.Audit, sources []*figureSource, p *p
 				cell = cellView{Lines: []string{fateWord(text.Fate)}, Tone: fateTones[text.Fate], Panel: byPath[path].panel(agent.Run, p)}
 				if text.Fate == result.Cut {
 					cell.Lines = append(cell.Lines, thousands(text.Kept)+" of "+thousands(text.Sent))
-					group.note("cut in " + agent.App + " " + agent.Version)
+					group.Losses = appendNew(group.Losses, "cut in "+agent.App+" "+agent.Version)
 				}
 			}
 			row.Cells = append(row.Cells, cell)
@@ -42,12 +42,18 @@ func (v *auditView) addGroups(audit *result.Audit, sources []*figureSource, p *p
 		group.Table.Rows = append(group.Table.Rows, row)
 	}
 	for _, tool := range audit.Tools {
-		if at := v.groupIndex("tools/" + tool.Tool); at >= 0 && tool.Fate != result.ToolKept {
-			v.Groups[at].note(tool.Fate + " in " + tool.App + " " + tool.Version)
+		if tool.Fate == result.ToolKept {
+			continue
+		}
+		group, phrase := v.group(audit, "tools/"+tool.Tool), tool.Fate+" in "+tool.App+" "+tool.Version
+		if tool.Fate == result.ToolRenamed {
+			group.Notes = appendNew(group.Notes, phrase)
+		} else {
+			group.Losses = appendNew(group.Losses, phrase)
 		}
 	}
-	// Groups with something wrong come first.
-	slices.SortStableFunc(v.Groups, func(a, b stringGroup) int { return min(len(b.Notes), 1) - min(len(a.Notes), 1) })
+	// Groups with a loss come first.
+	slices.SortStableFunc(v.Groups, func(a, b stringGroup) int { return min(len(b.Losses), 1) - min(len(a.Losses), 1) })
 }
 
 // splitPath parts "tools/lookup/description" into "tools/lookup" and "description".
@@ -58,12 +64,8 @@ func splitPath(path string) (group, rest string) {
 	return "server", path
 }
 
-func (v *auditView) groupIndex(name string) int {
-	return slices.IndexFunc(v.Groups, func(g stringGroup) bool { return g.Name == name })
-}
-
 func (v *auditView) group(audit *result.Audit, name string) *stringGroup {
-	at := v.groupIndex(name)
+	at := slices.IndexFunc(v.Groups, func(g stringGroup) bool { return g.Name == name })
 	if at < 0 {
 		table := tableView{Label: "The strings of " + name, Corner: "String", Columns: auditColumns(audit)}
 		at, v.Groups = len(v.Groups), append(v.Groups, stringGroup{Name: name, Table: table})
@@ -71,10 +73,11 @@ func (v *auditView) group(audit *result.Audit, name string) *stringGroup {
 	return &v.Groups[at]
 }
 
-func (g *stringGroup) note(text string) {
-	if !slices.Contains(g.Notes, text) {
-		g.Notes = append(g.Notes, text)
+func appendNew(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
 	}
+	return append(texts, text)
 }
 
 // panel is the ID of the string's panel in a run, or "". A nil source has none.

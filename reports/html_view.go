@@ -53,7 +53,7 @@ func newPageView(page *result.Page) *pageView {
 	}
 	if page.Audit != nil {
 		v.Audit = newAuditView(page.Audit, v.Panels)
-		v.Title, v.Question = "What each app makes of "+page.Audit.Server, auditQuestion(page.Audit)
+		v.Title, v.Question = auditTitle(page.Audit), auditQuestion(page.Audit)
 		v.Overall, v.Summary = page.Audit.Overall(), auditSummary(page.Audit)
 		return v
 	}

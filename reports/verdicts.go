@@ -163,3 +163,23 @@ func worstFirst(all []verdictGroup) []verdictGroup {
 func isSettled(verdict result.Verdict) bool {
 	return verdict == result.Pass || verdict == result.Skipped
 }
+
+// findingDetails are an audit finding's evidence and its fix.
+func findingDetails(finding result.Finding) (lines []detail) {
+	for _, evidence := range finding.Evidence {
+		lines = append(lines, detail{"seen", evidence})
+	}
+	if finding.Fix != "" {
+		lines = append(lines, detail{"fix", finding.Fix})
+	}
+	return lines
+}
+
+// detailLines are details as clean plain text.
+func detailLines(details []detail) string {
+	lines := make([]string, len(details))
+	for i, d := range details {
+		lines[i] = fmt.Sprintf("%-4s  %s", d.Label, Clean(d.Text))
+	}
+	return strings.Join(lines, "\n")
+}

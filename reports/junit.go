@@ -1,0 +1,142 @@
+package reports
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitReport struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit writes a suite for each scenario, and a case for each expectation and agent. What is
+// inconclusive is an error, and so is an agent with no valid run. dir is the results folder.
+func JUnit(w io.Writer, results *result.Results, dir string) error {
+	report := junitReport{Name: Clean(results.Title)}
+	for _, e := range results.Expectations {
+		c := junitCase{Name: Clean(e.Name + " (" + e.Agent + ")"), Class: Clean(e.Scenario + "." + e.Agent), File: Clean(e.File), Line: e.Line}
+		problem := &junitProblem{Clean(headline(e)), detailLines(details(e, dir))}
+		switch e.Verdict {
+		case result.Fail:
+			c.Failure = problem
+		case result.Inconclusive:
+			c.Error = problem
+		case result.Skipped:
+			c.Skipped = problem
+		default:
+			c.Output = problem.Text
+		}
+		report.add(e.Scenario, c)
+	}
+	report.addBrokenCells(results)
+	return report.writeTo(w)
+}
+
+// AuditJUnit writes a case for each of an audit's runs and findings. Only a loss is a failure.
+func AuditJUnit(w io.Writer, audit *result.Audit) error {
+	report := junitReport{Name: Clean(auditTitle(audit))}
+	for _, agent := range audit.Agents {
+		c := junitCase{Name: Clean("runs in " + agent.App + " " + agent.Version), Class: Clean(audit.Server)}
+		if agent.Status != result.OK {
+			c.Error = &junitProblem{Message: Clean(agent.Cause)}
+		}
+		report.add(audit.Server, c)
+	}
+	for _, finding := range audit.Findings {
+		c, text := junitCase{Name: Clean(finding.Rule), Class: Clean(audit.Server)}, detailLines(findingDetails(finding))
+		if finding.Severity == result.Loss {
+			c.Failure = &junitProblem{Clean(finding.Summary), text}
+		} else {
+			c.Output = Clean(finding.Summary) + "\n" + text
+		}
+		report.add(audit.Server, c)
+	}
+	return report.writeTo(w)
+}
+
+// headline is the shortest explanation of a verdict.
+func headline(e result.Expectation) string {
+	if e.Reason == "" && len(e.Mismatches) > 0 {
+		m := e.Mismatches[0]
+		return shorten(m.Path, 200) + ": want " + shorten(m.Want, 200) + ", got " + shorten(m.Got, 200)
+	}
+	return cmp.Or(e.Reason, string(e.Verdict))
+}
+
+func (r *junitReport) addBrokenCells(results *result.Results) {
+	for _, cell := range results.Cells() {
+		if run := cell.Representative(); run.Status == result.Error {
+			r.add(cell.Scenario, junitCase{
+				Name: Clean("has a valid run (" + cell.Agent + ")"), Class: Clean(cell.Scenario + "." + cell.Agent),
+				Error: &junitProblem{Message: Clean(run.ID + ": " + run.Cause)},
+			})
+		}
+	}
+}
+
+func (r *junitReport) add(suite string, c junitCase) {
+	suite = Clean(suite)
+	at := slices.IndexFunc(r.Suites, func(s junitSuite) bool { return s.Name == suite })
+	if at < 0 {
+		at, r.Suites = len(r.Suites), append(r.Suites, junitSuite{Name: suite})
+	}
+	r.Suites[at].Cases = append(r.Suites[at].Cases, c)
+	r.Suites[at].count(c)
+	r.count(c)
+}
+
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	switch {
+	case c.Failure != nil:
+		n.Failures++
+	case c.Error != nil:
+		n.Errors++
+	case c.Skipped != nil:
+		n.Skipped++
+	}
+}
+
+func (r *junitReport) writeTo(w io.Writer) error {
+	document, err := xml.MarshalIndent(r, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(document)+"\n")
+	}
+	return err
+}

@@ -1,0 +1,180 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// mostCommentBytes leaves room for a closing note within GitHub's 65,536 characters.
+const mostCommentBytes = 64000
+
+var verdictSigns = map[result.Verdict]string{result.Pass: "✅", result.Fail: "❌", result.Inconclusive: "⚠️", result.Skipped: "⏭️"}
+
+// Markdown writes a pull request comment, worst news first. dir is the results folder, and drift may be nil.
+func Markdown(w io.Writer, results *result.Results, dir string, drift []result.Change) error {
+	var c comment
+	c.head(results.Overall(), results.Title, results.Question, summary(results))
+	c.notes(caveats(results))
+	var settled []string
+	for _, group := range worstFirst(groups(results)) {
+		title := fmt.Sprintf("%s **%s** %s", verdictSigns[group.Verdict], markdownText(string(group.Verdict)), markdownText(group.Title()+" ("+strings.Join(group.Agents, ", ")+")"))
+		lines := details(group.Expectation, dir)
+		if !isSettled(group.Verdict) {
+			c.add(title + codeBlock(lines))
+			continue
+		}
+		for _, d := range lines {
+			title += "; " + markdownText(d.Label+" "+d.Text)
+		}
+		settled = append(settled, title)
+	}
+	var causes, changes []string
+	for _, f := range failures(results) {
+		causes = append(causes, markdownText(f.String()))
+	}
+	c.list("Errors", causes)
+	for _, change := range drift {
+		changes = append(changes, markdownText(change.String()))
+	}
+	c.list("Drift", changes)
+	for _, m := range matrices(results) {
+		c.add(markdownTable(m.grid()))
+	}
+	c.list("Verdicts", settled)
+	return c.writeTo(w)
+}
+
+// AuditMarkdown is Markdown for an audit.
+func AuditMarkdown(w io.Writer, audit *result.Audit) error {
+	var c comment
+	c.head(audit.Overall(), auditTitle(audit), "", auditSummary(audit))
+	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults."})
+	c.add(markdownTable(auditGrid(audit)))
+	for _, finding := range audit.Findings {
+		c.add(fmt.Sprintf("**%s** %s", markdownText(string(finding.Severity)), markdownText(finding.Rule+": "+finding.Summary)) + codeBlock(findingDetails(finding)))
+	}
+	var causes []string
+	for _, agent := range audit.Agents {
+		if agent.Status != result.OK {
+			causes = append(causes, markdownText(agent.App+" "+agent.Version+": "+agent.Cause))
+		}
+	}
+	c.list("Errors", causes)
+	return c.writeTo(w)
+}
+
+// comment is Markdown that leaves out the blocks for which there is no room.
+type comment struct {
+	text    strings.Builder
+	omitted int
+}
+
+func (c *comment) add(block string) {
+	if c.text.Len()+len(block) > mostCommentBytes {
+		c.omitted++
+		return
+	}
+	c.text.WriteString(block + "\n\n")
+}
+
+func (c *comment) head(verdict result.Verdict, title, question, summary string) {
+	c.add("## " + verdictSigns[verdict] + " " + markdownText(title))
+	if question != "" {
+		c.add("> " + markdownText(question))
+	}
+	c.add("**" + markdownText(summary) + "**")
+}
+
+func (c *comment) notes(notes []string) {
+	if len(notes) > 0 {
+		c.add("<sub>" + markdownText(strings.Join(notes, " ")) + "</sub>")
+	}
+}
+
+// list adds as many items as there is room for.
+func (c *comment) list(heading string, items []string) {
+	block := "### " + heading + "\n"
+	for i, item := range items {
+		if c.text.Len()+len(block)+len(item)+len("\n- ") > mostCommentBytes {
+			c.omitted, items = c.omitted+len(items)-i, items[:i]
+			break
+		}
+		block += "\n- " + item
+	}
+	if len(items) > 0 {
+		c.add(block)
+	}
+}
+
+func (c *comment) writeTo(w io.Writer) error {
+	if c.omitted > 0 {
+		fmt.Fprintf(&c.text, "_Left out to fit a comment: %s. The HTML report has room for more._\n", Count(c.omitted, "item"))
+	}
+	_, err := io.WriteString(w, strings.TrimRight(c.text.String(), "\n")+"\n")
+	return err
+}
+
+var (
+	// markup is what has a meaning within a line, and what starts a block at its beginning.
+	markup = regexp.MustCompile("[\\\\`*_~\\[\\]<>|&$#]|^[-+=]")
+	// numbered would start a list.
+	numbered = regexp.MustCompile(`^(\d+)([.)])( |$)`)
+	// linked is what GitHub links or replaces even when it is escaped: mentions, issues, addresses and emoji.
+	linked    = regexp.MustCompile(`(?i)[@#:]|www|gh-`)
+	backticks = regexp.MustCompile("`+")
+)
+
+// markdownText makes any text read as itself on one line of GitHub's Markdown.
+func markdownText(text string) string {
+	const longest, wordJoiner = 1000, "\u2060"
+	text = strings.TrimSpace(Clean(shorten(text, longest)))
+	// An invisible character breaks those up. Before a space there is no need for one.
+	text = strings.ReplaceAll(linked.ReplaceAllString(text, "$0"+wordJoiner), wordJoiner+" ", " ")
+	return numbered.ReplaceAllString(markup.ReplaceAllString(text, `\$0`), `$1\$2$3`)
+}
+
+// codeBlock starts on a new line, and has a fence that its text cannot close.
+func codeBlock(lines []detail) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	text, fence := detailLines(lines), "```"
+	for _, run := range backticks.FindAllString(text, -1) {
+		fence = max(fence, run+"`")
+	}
+	return "\n\n" + fence + "text\n" + text + "\n" + fence
+}
+
+func markdownTable(g grid) string {
+	var rows [][]string
+	for _, row := range slices.Concat([][][]string{g.header}, g.rows) {
+		texts := make([]string, len(row))
+		for i, cell := range row {
+			lines := make([]string, len(cell))
+			for j, line := range cell {
+				lines[j] = markdownText(line)
+			}
+			texts[i] = strings.Join(lines, "<br>")
+		}
+		rows = append(rows, texts)
+	}
+	var text strings.Builder
+	table := tablewriter.NewTable(&text, tablewriter.WithRenderer(renderer.NewMarkdown()),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAlignment(tw.AlignLeft), tablewriter.WithRowAlignment(tw.AlignLeft),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithEastAsian(tw.Off),
+	)
+	table.Header(rows[0])
+	// Neither can fail on strings and a strings.Builder.
+	_ = table.Bulk(rows[1:])
+	_ = table.Render()
+	return strings.TrimRight(text.String(), "\n")
+}
