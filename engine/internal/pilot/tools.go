@@ -27,10 +27,10 @@ func (c *conversation) wanted(step script.Step) []*way.Target {
 	})
 }
 
-// seek searches until the tools are shown in some detail, or each has had a search of its own.
+// seek searches until the tools are shown in some detail, or each has had a second search, of its own.
 func (c *conversation) seek(ctx context.Context, targets []*way.Target, detail way.Detail, end *capture.StepEnd) error {
-	const shared, alone = 1, 2
-	searched := map[*way.Target]int{}
+	const mostSearches = 2
+	searches := map[*way.Target]int{}
 	for _, target := range targets {
 		end.Sought = append(end.Sought, target.Ref)
 	}
@@ -39,9 +39,9 @@ func (c *conversation) seek(ctx context.Context, targets []*way.Target, detail w
 		var fresh, retry []way.Wanted
 		for _, target := range targets {
 			match := matches[target]
-			switch wanted := (way.Wanted{Target: target, Offered: match.Name}); {
-			case match.Own && match.Detail >= detail || searched[target] == alone:
-			case searched[target] == shared:
+			switch wanted := (way.Wanted{Target: target, Offered: match.Name, Missed: searches[target] > 0}); {
+			case match.Own && match.Detail >= detail || searches[target] == mostSearches:
+			case wanted.Missed:
 				retry = append(retry, wanted)
 			default:
 				fresh = append(fresh, wanted)
@@ -57,9 +57,7 @@ func (c *conversation) seek(ctx context.Context, targets []*way.Target, detail w
 			return nil
 		}
 		for _, tool := range fresh[:covered] {
-			if searched[tool.Target] = shared; covered == 1 {
-				searched[tool.Target] = alone
-			}
+			searches[tool.Target]++
 		}
 		if _, err := c.act(ctx, call); err != nil {
 			return err
@@ -161,6 +159,11 @@ func (c *conversation) resourceStep(ctx context.Context, step script.Step, end *
 			return err
 		}
 		offer, ok = way.Builtin(c.catalog.Offers(c.pending.Request), names)
+	}
+	if !ok && step.Verb == script.Templates {
+		// Some apps have one tool for both lists.
+		offer, ok = way.Builtin(c.catalog.Offers(c.pending.Request), way.ListResources)
+		ok = ok && strings.Contains(offer.Declaration, "uriTemplate")
 	}
 	if !ok {
 		end.Outcome = script.Unsupported

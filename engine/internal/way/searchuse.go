@@ -52,7 +52,7 @@ const maxResults = 255
 func (w searchAndUse) Search(wanted []Wanted) (wire.Call, int) {
 	tools := batch(wanted, maxResults/2, func(*Target) int { return 1 })
 	if len(tools) == 1 {
-		return w.query(tools[0].keywords(), 5), 1
+		return w.query(tools[0].query(5)), 1
 	}
 	var keywords []string
 	for _, tool := range tools {

@@ -37,16 +37,19 @@ func (selectSearch) offers(text wire.Text) (offers []Offer) {
 	return offers
 }
 
+// maxSelected is the most tools that one search loads; the app ignores further names.
+const maxSelected = 64
+
 func (w selectSearch) Search(wanted []Wanted) (wire.Call, int) {
 	var names []string
-	for _, tool := range wanted {
+	for _, tool := range wanted[:min(len(wanted), maxSelected)] {
 		if tool.Offered == "" {
 			break
 		}
 		names = append(names, tool.Offered)
 	}
 	if len(names) == 0 {
-		return w.query(wanted[0].keywords(), 5), 1
+		return w.query(wanted[0].query(5)), 1
 	}
 	return w.query("select:"+strings.Join(names, ","), len(names)), len(names)
 }

@@ -39,7 +39,7 @@ func (toolSearch) mentions(text wire.Text, server string) bool {
 func (w toolSearch) Search(wanted []Wanted) (wire.Call, int) {
 	tools := batch(wanted, 0, func(*Target) int { return 0 })
 	if len(tools) == 1 {
-		return w.query(tools[0].keywords(), 8), 1
+		return w.query(tools[0].query(8)), 1
 	}
 	var keywords []string
 	for _, tool := range tools {

@@ -54,6 +54,18 @@ type Way interface {
 type Wanted struct {
 	*Target
 	Offered string
+	// Missed says that a search has already failed to show it.
+	Missed bool
+}
+
+// query gives the keywords and the result limit of a search for this tool alone. After a
+// miss it widens, since tools of a like name may have crowded this one out.
+func (w Wanted) query(usualLimit int) (keywords string, limit int) {
+	const wideLimit = 25
+	if w.Missed {
+		return w.Server + " " + w.keywords(), wideLimit
+	}
+	return w.keywords(), usualLimit
 }
 
 // For returns the way that a request offers.
