@@ -53,6 +53,9 @@ package schema
 	picks?:   bool
 	// The token count that, when a reply reports it, makes the app compact.
 	fullContext?: int
+	// For an app that asks for its summary in a request like any other: text in that
+	// request's last message. form is the answer, with "$S" for the summary.
+	summary?: {cue!: string, form!: string}
 	subagent?: {
 		tool!: string
 		arguments!: {...}

@@ -35,8 +35,9 @@ env: {
 	GROK_EXTRA_CA_BUNDLE: run.ca
 }
 
+// A call that is not allowed ends a headless run. Task is the rule for subagents.
 args: list.Concat([
-	["--single=\(run.prompt)", "--allow=MCPTool(*)"],
+	["--single=\(run.prompt)", "--allow=MCPTool(*)", "--allow=Task"],
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
 	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write"]},
@@ -51,5 +52,4 @@ subagent: {
 	tool: "spawn_subagent"
 	arguments: {description: "Help out", background: false}
 	taskField: "prompt"
-	typeField: "subagent_type"
 }

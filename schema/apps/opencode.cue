@@ -54,11 +54,17 @@ env: {
 	google: GOOGLE_GENERATIVE_AI_API_KEY: run.key
 }[provider]
 
+// The app quotes an argument that holds a space, and crashes on one that looks like a number.
+_quoted: {
+	value: string
+	out: [if strings.Contains(value, " ") {value}, "\"\(value)\""][0]
+}
+
 args: list.Concat([
 	["run", "--model=\(_model)"],
 	if _v2 {["--standalone"]},
 	if run.resume {["--continue"]},
-	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {a.value}]},
+	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {(_quoted & {value: a.value}).out}]},
 	if run.pick == _|_ {["--", run.prompt]},
 ])
 
@@ -67,6 +73,7 @@ idle: [{name: "todowrite", arguments: todos: [{content: "Wait $N", status: "comp
 resumes:     true
 picks:       !_v2
 fullContext: 990_000
+if _v2 {summary: {cue: "<template>", form: "## Objective\n- $S"}}
 if !_v2 {subagent: {tool: "task", typeField: "subagent_type"}}
 if _v2 {subagent: {tool: "subagent", typeField: "agent"}}
 subagent: {

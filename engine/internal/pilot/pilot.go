@@ -114,6 +114,10 @@ func (p *Pilot) route(request *wire.Request, exchange *capture.Exchange) (to *co
 	if exchange.Kind != capture.Loop {
 		return nil, p.summary
 	}
+	if form := p.recipe.Summary; form != nil && p.summary != "" && endsWith(request, form.Cue) {
+		p.recorder.Edit(0, func(*capture.Capture) { exchange.Kind = capture.Side })
+		return nil, strings.ReplaceAll(form.Form, "$S", p.summary)
+	}
 	for task, subagent := range p.subagents {
 		if isAddressed(request, task) {
 			return subagent, ""
@@ -126,6 +130,16 @@ func (p *Pilot) route(request *wire.Request, exchange *capture.Exchange) (to *co
 	}
 	p.awaited = nil
 	return p.main, ""
+}
+
+// endsWith reports whether the last thing that a request says in the user's name holds the words.
+func endsWith(request *wire.Request, words string) (holds bool) {
+	for _, text := range request.Texts {
+		if text.Place == wire.User {
+			holds = strings.Contains(text.Value, words)
+		}
+	}
+	return holds
 }
 
 // isAddressed reports whether a request was given the task. The parent has only issued it.

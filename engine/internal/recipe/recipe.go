@@ -82,8 +82,12 @@ type Recipe struct {
 
 	Resumes, Picks bool
 	FullContext    int
+	Summary        *Summary
 	Subagent       *Subagent
 }
+
+// Summary is how to tell and answer an app's request for a summary, where no header marks it.
+type Summary struct{ Cue, Form string }
 
 // Call is a call to one of the app's own tools.
 type Call struct {
