@@ -3,7 +3,9 @@ package engine
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/folder"
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
@@ -33,6 +35,9 @@ func (s *Stored) Page() (*result.Page, error) {
 	if page.Audit, err = s.Audit(); err != nil {
 		return nil, err
 	}
+	if page.Files, err = s.files(); err != nil {
+		return nil, err
+	}
 	captured, err := s.IDs()
 	if err != nil {
 		return nil, err
@@ -51,6 +56,22 @@ func (s *Stored) Page() (*result.Page, error) {
 		page.Evidence = append(page.Evidence, evidence)
 	}
 	return page, nil
+}
+
+// files lists the folder's copy of the study, and its captures.
+func (s *Stored) files() (names []string, err error) {
+	for _, root := range []string{folder.StudyName, folder.CapturesName} {
+		err := fs.WalkDir(os.DirFS(s.Dir()), root, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+				names = append(names, name)
+			}
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return names, nil
 }
 
 // runsToShow chooses among the captured runs: first those behind a failure, then

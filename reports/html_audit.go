@@ -27,14 +27,16 @@ type stringGroup struct {
 	Name string
 	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in codex 0.161.0".
 	Losses, Notes []string
-	Table tableView
+	Table         tableView
 }
 
 var fateTones = map[result.Fate]tone{
 	result.FromStart: toneWhole, result.AfterSearch: toneLater, result.OnRequest: toneLater, result.Cut: toneCut, result.Never: toneLost,
 }
 
-func auditTitle(audit *result.Audit) string { return "What each app makes of “" + audit.Server + "”" }
+func auditTitle(audit *result.Audit) string {
+	return "What each app makes of “" + audit.Server + "”"
+}
 
 func auditQuestion(audit *result.Audit) string {
 	return fmt.Sprintf("How much of this server, with its %s, reaches each app's model, and what does it cost?", Count(audit.ToolCount, "tool"))
@@ -65,7 +67,7 @@ func newAuditView(audit *result.Audit, p *panels) *auditView {
 			continue
 		}
 		figure := source.figure(p, auditPassageEnd)
-		figure.Passages, figure.Unfolded = figure.split(auditPassageEnd), len(v.Texts) < 3
+		figure.Passages, figure.Unfolded = figure.split(auditPassageEnd), len(v.Texts) < 2
 		v.Texts = append(v.Texts, figure)
 	}
 	v.addGroups(audit, sources, p)

@@ -50,11 +50,12 @@ func (s Screen) line(text string) { fmt.Fprintln(s, defuse(strings.TrimRight(tex
 func (s Screen) paragraph(style, lead, text string) {
 	indent := columns.StringWidth(lead)
 	for i, line := range wrap(Clean(text), width-indent-1) {
-		if i == 0 && lead != "" {
-			s.line(s.paint(style, lead) + line)
-		} else if lead == "" {
+		switch {
+		case lead == "":
 			s.line(s.paint(style, line))
-		} else {
+		case i == 0:
+			s.line(s.paint(style, lead) + line)
+		default:
 			s.line(strings.Repeat(" ", indent) + line)
 		}
 	}

@@ -10,7 +10,7 @@ type Page struct {
 	// Reproduce is the command that repeats a published study, and else "".
 	// With it, the page links to results.json, manifest.json, study/ and captures/ beside it.
 	Reproduce string
-	// Files are the site's files in study/ and captures/, as paths with slashes. A static host
+	// Files are the folder's files in study/ and captures/, as paths with slashes. A static host
 	// may not list a folder, so the page links to each file. Without them it links to the folders.
 	Files []string
 }

@@ -10,7 +10,8 @@ function show(hash) {
   dialog.setAttribute("aria-label", panel.querySelector("h2").textContent);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
-  dialog.querySelector(".close").focus();
+  // Not the close button, which a held Enter key would press.
+  dialog.querySelector(".sheet").focus({ preventScroll: true });
   // The address names the open panel, so that it can be shared.
   history.replaceState(null, "", hash);
   return true;
