@@ -1,0 +1,177 @@
+// Package examples tests the GitHub Action and the example workflows.
+package examples
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+)
+
+type step struct {
+	Name  string            `yaml:"name,omitempty"`
+	ID    string            `yaml:"id,omitempty"`
+	If    string            `yaml:"if,omitempty"`
+	Uses  string            `yaml:"uses,omitempty"`
+	With  map[string]string `yaml:"with,omitempty"`
+	Shell string            `yaml:"shell,omitempty"`
+	Env   map[string]string `yaml:"env,omitempty"`
+	Run   string            `yaml:"run,omitempty"`
+}
+
+type action struct {
+	Inputs map[string]struct{ Default string }
+	Runs   struct{ Steps []step }
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o755); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readAction(t *testing.T) (a action) {
+	t.Helper()
+	if err := yaml.Unmarshal([]byte(read(t, "../action.yml")), &a); err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+// actionlint checks only workflows and local actions' inputs. So the examples are
+// pointed at a local copy of the action, and its steps are made into a workflow.
+func TestActionlint(t *testing.T) {
+	for _, tool := range []string{"actionlint", "shellcheck"} {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
+			t.Fatal(err)
+		} else if err != nil {
+			t.Skip(err)
+		}
+	}
+	repository := t.TempDir()
+	write(t, filepath.Join(repository, ".git/HEAD"), "")
+	write(t, filepath.Join(repository, "dyetrace/action.yml"), read(t, "../action.yml"))
+	for _, name := range []string{"pull-request.yml", "scheduled-latest.yml", "shards.yml"} {
+		write(t, filepath.Join(repository, ".github/workflows", name), strings.ReplaceAll(read(t, "github/"+name), "OWNER/dyetrace@main", "./dyetrace"))
+	}
+	type object = map[string]any
+	a, inputs := readAction(t), object{}
+	for name := range a.Inputs {
+		inputs[name] = object{"type": "string"}
+	}
+	workflow, err := yaml.Marshal(object{
+		"on":   object{"workflow_call": object{"inputs": inputs}},
+		"jobs": object{"action": object{"runs-on": "ubuntu-24.04", "steps": a.Runs.Steps}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, filepath.Join(repository, ".github/workflows/action-steps.yml"), string(workflow))
+	lint := exec.Command("actionlint")
+	lint.Dir = repository
+	if out, err := lint.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+func TestInputsReachTheShellOnlyThroughTheEnvironment(t *testing.T) {
+	for _, s := range readAction(t).Runs.Steps {
+		if strings.Contains(s.Run, "${{") {
+			t.Errorf("step %q has an expression in its script", s.Name)
+		}
+	}
+}
+
+// fakeDyetrace logs its arguments, writes what it is asked to, and ends a run or a merge with $VERDICT.
+const fakeDyetrace = `#!/bin/bash
+printf '[%s]' "$@" >>"$RUNNER_TEMP/log"; echo >>"$RUNNER_TEMP/log"
+case $1 in
+  run | merge) mkdir "$3"; touch "$3/results.json"; exit "$VERDICT" ;;
+  report) if [[ ${*: -2:1} == --out ]]; then echo "$4" >"${*: -1}"; fi ;;
+esac
+`
+
+// runAction plays the runner for the steps that need neither Go nor sudo.
+func runAction(t *testing.T, inputs map[string]string, verdict string) (log, summary string, status int) {
+	t.Helper()
+	a, temp, workspace := readAction(t), t.TempDir(), t.TempDir()
+	for _, file := range []string{temp + "/log", temp + "/summary", workspace + "/s.findings.json", workspace + "/shards/1/x", workspace + "/shards/2/x"} {
+		write(t, file, "")
+	}
+	values := map[string]string{"runner.temp": temp}
+	for name, input := range a.Inputs {
+		values["inputs."+name] = cmp.Or(inputs[name], input.Default)
+	}
+	expression := regexp.MustCompile(`\$\{\{ .*? \}\}`)
+	for _, s := range a.Runs.Steps {
+		if s.Name == "Build dyetrace" {
+			write(t, values["steps.prepare.outputs.work"]+"/bin/dyetrace", fakeDyetrace)
+			continue
+		}
+		if s.Run == "" || s.If != "" {
+			continue
+		}
+		write(t, temp+"/output", "")
+		shell := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run)
+		shell.Dir = workspace
+		shell.Env = []string{"PATH=" + os.Getenv("PATH"), "VERDICT=" + verdict, "RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + temp + "/output", "GITHUB_STEP_SUMMARY=" + temp + "/summary"}
+		for name, value := range s.Env {
+			shell.Env = append(shell.Env, name+"="+expression.ReplaceAllStringFunc(value, func(e string) string { return values[strings.Trim(e, "${} ")] }))
+		}
+		if out, err := shell.CombinedOutput(); err != nil {
+			t.Logf("%s: %v\n%s", s.Name, err, out)
+			status = shell.ProcessState.ExitCode()
+			break
+		}
+		for line := range strings.Lines(read(t, temp+"/output")) {
+			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+			values["steps."+s.ID+".outputs."+name] = value
+		}
+	}
+	log = strings.ReplaceAll(read(t, temp+"/log"), cmp.Or(values["steps.prepare.outputs.work"], temp)+"/", "")
+	return log, read(t, temp+"/summary"), status
+}
+
+func TestActionSteps(t *testing.T) {
+	type inputs = map[string]string
+	for name, c := range map[string]struct {
+		inputs          inputs
+		verdict, called string
+		summary         bool
+		status          int
+	}{
+		"no trust by default":      {inputs{"study": "s"}, "0", "[run][--out][results][--][s]\n", true, 0},
+		"a failure is reported":    {inputs{"study": "s", "frozen": "true", "latest": "true"}, "1", "[--frozen][--latest][--][s]\n", true, 1},
+		"drift is from findings":   {inputs{"study": "s.cue"}, "0", "/s.findings.json][--out][reports/report.md]", true, 0},
+		"an input is one argument": {inputs{"study": `--trust "$(false)" *`}, "0", `[results][--][--trust "$(false)" *]`, true, 0},
+		"a shard leaves verdicts":  {inputs{"study": "s", "shard": "1/2"}, "3", "[--shard=1/2]", false, 0},
+		"a shard of a bad study":   {inputs{"study": "s", "shard": "1/2"}, "2", "[--shard=1/2]", false, 2},
+		"a frozen merge":           {inputs{"study": "s.cue", "merge": "shards", "frozen": "true"}, "0", "[--][shards/1/][shards/2/]\n[diff][--][s.findings.json][results]", true, 0},
+		"a misspelt switch":        {inputs{"study": "s", "frozen": "yes"}, "0", "", false, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			log, summary, status := runAction(t, c.inputs, c.verdict)
+			if !strings.Contains(log, c.called) || (summary == "markdown\n") != c.summary || status != c.status {
+				t.Errorf("status %d, summary %q, calls:\n%s\nwant status %d, summary %v, and %s", status, summary, log, c.status, c.summary, c.called)
+			}
+		})
+	}
+}
