@@ -16,6 +16,8 @@ import (
 const (
 	// contactTimeout ends a run in which the app does not start a server.
 	contactTimeout = 30 * time.Second
+	// fallbackTimeout means that the app does not go on from streamable HTTP to legacy SSE.
+	fallbackTimeout = 5 * time.Second
 	// readyTimeout, beyond a server's own delays, means that the app has given up on it.
 	readyTimeout = 15 * time.Second
 	// relistTimeout means that the app ignores list_changed.
@@ -33,8 +35,9 @@ func (c *conversation) settle(ctx context.Context) error {
 			return err
 		}
 	}
+	first := c.pending.exchange.At
 	for pause := time.Duration(0); ; pause = 2*pause + 100*time.Millisecond {
-		unknown := c.unknownServer()
+		unknown := c.unknownServer(first)
 		if unknown == nil {
 			return nil
 		}
@@ -52,17 +55,29 @@ func (c *conversation) settle(ctx context.Context) error {
 }
 
 func (c *conversation) awaitReady(ctx context.Context, s *stub.Stub) error {
-	contacted, err := await(ctx, s, contactTimeout, func(state stub.State) bool { return state.Contacted > 0 })
-	if err != nil {
+	if err := awaitContact(ctx, s); err != nil {
 		return err
-	} else if !contacted {
-		return fmt.Errorf("the app never contacted server %q", s.Shape.Name)
 	}
 	timeout := readyTimeout
 	for _, delay := range s.Shape.Delay {
 		timeout += 2 * delay // a handshake can take two tries
 	}
-	_, err = await(ctx, s, timeout, func(state stub.State) bool { return state.Ready > 0 })
+	_, err := await(ctx, s, timeout, func(state stub.State) bool { return state.Ready > 0 })
+	return err
+}
+
+// awaitContact fails if the app does not reach a server, since nothing could then be absent from it.
+func awaitContact(ctx context.Context, s *stub.Stub) error {
+	tried, err := await(ctx, s, contactTimeout, func(state stub.State) bool { return state.Contacted > 0 || state.WrongTransport })
+	if err != nil {
+		return err
+	} else if !tried {
+		return fmt.Errorf("the app never contacted server %q", s.Shape.Name)
+	}
+	contacted, err := await(ctx, s, fallbackTimeout, func(state stub.State) bool { return state.Contacted > 0 })
+	if err == nil && !contacted {
+		return fmt.Errorf("the app does not speak legacy SSE: it tried only streamable HTTP on server %q", s.Shape.Name)
+	}
 	return err
 }
 
@@ -85,14 +100,15 @@ func await(ctx context.Context, s *stub.Stub, timeout time.Duration, reached fun
 }
 
 // unknownServer returns a ready server that the pending request may have been built without.
-func (c *conversation) unknownServer() *stub.Stub {
+// An app that waits for its servers is trusted only if it did: first is the time of its first request.
+func (c *conversation) unknownServer(first time.Duration) *stub.Stub {
 	for _, s := range c.stubs {
 		state, _ := s.State()
 		lead, timeout := c.pending.exchange.At-state.Ready, toollessTimeout
 		if s.HasTools() {
 			timeout = showTimeout
 		}
-		if state.Ready == 0 || lead > timeout || lead > 0 && c.recipe.Waits {
+		if state.Ready == 0 || lead > timeout || first > state.Ready && c.recipe.Waits {
 			continue
 		}
 		if !c.catalog.Knows(c.pending.Request, s.Shape.Name, c.targets) {

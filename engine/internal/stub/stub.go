@@ -34,6 +34,8 @@ type Stub struct {
 type State struct {
 	// Contacted and Ready are about the app's current process. A server is ready once it has listed its tools.
 	Contacted, Ready time.Duration
+	// WrongTransport says that the app has tried streamable HTTP on a legacy SSE server.
+	WrongTransport bool
 	// Stale says that the tool list has changed since the app last asked for it.
 	Stale bool
 	// Received lists the requests for an item or a list.

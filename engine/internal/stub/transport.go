@@ -34,7 +34,7 @@ func (s *Stub) handler() http.Handler {
 	server := func(*http.Request) *mcp.Server { return s.server }
 	switch s.Shape.Transport {
 	case "sse":
-		return s.tapped(mcp.NewSSEHandler(server, nil))
+		return s.onlySSE(s.tapped(mcp.NewSSEHandler(server, nil)))
 	case "http":
 		// The SDK speaks the modern protocol only without sessions.
 		stateful := mcp.NewStreamableHTTPHandler(server, nil)
@@ -48,6 +48,19 @@ func (s *Stub) handler() http.Handler {
 		}))
 	}
 	return http.HandlerFunc(s.serveRelay)
+}
+
+// onlySSE turns streamable HTTP away as a legacy server does. Such a try is no contact.
+func (s *Stub) onlySSE(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && r.URL.RawQuery == "" {
+			s.update(func(state *State) { state.WrongTransport = true })
+			w.Header().Set("Allow", http.MethodGet)
+			http.Error(w, "Method Not Allowed", http.StatusMethodNotAllowed)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func (s *Stub) tapped(next http.Handler) http.Handler {
