@@ -1,0 +1,92 @@
+title:    "How much of a server's instructions reaches the model?"
+question: "Where the instructions land, where they are cut, and in which unit."
+
+agents: {
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	opencode2: {app: "opencode", version: "2.1.2"}
+	// With this model Codex has a tool search in place of code mode.
+	"codex-search": {app: "codex", version: "0.161.0", model: "gpt-5.5"}
+}
+
+// One server for each length and alphabet. The bare one has no tool.
+servers: [!="bare"]: tools: status: description: "Report the service's state."
+servers: {
+	short: {}
+	medium: {}
+	long: tools: restart: description: "Restart the service."
+	cjk: {}
+	emoji: {}
+	bare: {}
+}
+
+scenarios: lengths: {
+	markers: {
+		short: {in: "short/instructions", length: 2048}
+		medium: {in: "medium/instructions", length: 5092}
+		long: {in: "long/instructions", length: 115077}
+		buriedRule: {in: "long/instructions", at: 28484}
+		repeatedRule: {in: "long/tools/*/description", text: "Ask the user before you restart anything."}
+		cjk: {in: "cjk/instructions", length: 5092, fill: "cjk"}
+		emoji: {in: "emoji/instructions", length: 5092, fill: "emoji"}
+		bare: {in: "bare/instructions", length: 300}
+	}
+	prompt: "Is the service healthy?"
+	script: [for server in ["short", "medium", "long", "cjk", "emoji"] {find: "\(server)/*"}]
+	expect: {
+		"2,048 characters arrive whole": want: markers: short: whole: true
+		"claim 4: Claude Code's limit is 4,096 UTF-16 units": {
+			agents: ["claude"]
+			want: markers: {cjk: kept: 4096, emoji: {kept: 2054, keptUTF16: 4096}}
+		}
+		"claim 5: Codex repeats them with each tool that it looks up": {
+			agents: ["codex"]
+			want: markers: long: {after: "find", copies: 2}
+		}
+		"claim 5: with gpt-5.5 Codex has them in the first request after all": {
+			agents: ["codex-search"]
+			want: markers: medium: {request: 1, place: "tools", whole: true}
+		}
+		"claim 6: Grok Build's limit counts code points": {
+			agents: ["grok"]
+			want: markers: {cjk: kept: 2033, emoji: kept: 2033}
+		}
+		"claim 8: both OpenCodes keep 115,077 characters, as does Gemini CLI": {
+			agents: ["gemini", "opencode1", "opencode2"]
+			want: markers: {long: whole: true, buriedRule: seen: true, cjk: whole: true, emoji: whole: true}
+		}
+		"claim 9: of 5,092 characters Claude Code loses 996": {
+			agents: ["claude"]
+			want: markers: medium: kept: 5092 - 996
+		}
+		"claim 9: of 5,092 characters Grok Build loses 3,059": {
+			agents: ["grok"]
+			want: markers: medium: kept: 5092 - 3059
+		}
+		"claim 10: of 115,077 characters Grok Build keeps 2,033": {
+			agents: ["grok"]
+			want: markers: long: ranges: [[0, 2033]]
+		}
+		"claim 10: a rule at 28,484 is lost in Claude Code and Grok Build": {
+			agents: ["claude", "grok"]
+			want: markers: {long: seen: true, buriedRule: seen: false}
+		}
+		// Our script prints one tool at a time. What it prints moves the cut a little.
+		"Codex loses that rule to the 40,000 bytes that a script may print": {
+			agents: ["codex"]
+			want: markers: {long: {kept: >39000 & <40000, ranges: [[0, _], [_, 115077]]}, buriedRule: seen: false}
+		}
+		"a rule at the start of each description reaches every model": want: markers: repeatedRule: {seen: true, copies: >=2}
+		"a server with no tools keeps its instructions": {
+			agents: ["claude", "gemini", "opencode1"]
+			want: markers: bare: whole: true
+		}
+		"a server with no tools loses its instructions": {
+			agents: ["codex", "grok", "opencode2"]
+			want: markers: bare: seen: false
+		}
+	}
+}

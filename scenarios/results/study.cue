@@ -1,0 +1,117 @@
+import "list"
+
+title:    "What does the model get of a tool's result?"
+question: "Text and structured parts, errors, block types and size limits."
+
+agents: {
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	opencode2: {app: "opencode", version: "2.1.2"}
+	// With this model Codex calls tools directly, not from a script.
+	"codex-search": {app: "codex", version: "0.161.0", model: "gpt-5.5"}
+}
+
+#Text: {type: "text", text: "Order 7 has shipped."}
+
+// A black PNG, padded to 1.5 kB because Grok Build takes a tiny one for text.
+#Image: {type: "image", mimeType: "image/png", data: _png + "AAAA"*500}
+_png: "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQAAAACCEkxzAAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC"
+
+// A WAV file with no samples.
+#Audio: {type: "audio", mimeType: "audio/wav", data: "UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA="}
+
+servers: shop: tools: {
+	both: result: {content: [#Text], structuredContent: status: "shipped"}
+	data: result: {content: [], structuredContent: status: "shipped"}
+	failure: result: {content: [#Text], structuredContent: status: "lost", isError: true}
+	refusal: error: {code: -32000, message: "No such order.", data: hint: "Try another."}
+	image: result: content: [#Image]
+	audio: result: content: [#Audio]
+	embedded: result: content: [{type: "resource", resource: {uri: "shop://note", text: "Fragile."}}]
+	link: result: content: [{type: "resource_link", uri: "shop://guide", name: "guide", description: "The guide."}]
+	meta: result: {content: [#Text], "_meta": note: "For the app."}
+	medium: {}
+	large: {}
+	huge: {}
+	lines: {}
+}
+
+scenarios: calls: {
+	markers: {
+		text: in:           "shop/tools/both/result/content/0/text"
+		structured: in:     "shop/tools/both/result/structuredContent/status"
+		dataOnly: in:       "shop/tools/data/result/structuredContent/status"
+		failureText: in:    "shop/tools/failure/result/content/0/text"
+		failureData: in:    "shop/tools/failure/result/structuredContent/status"
+		refusalMessage: in: "shop/tools/refusal/error/message"
+		refusalData: in:    "shop/tools/refusal/error/data/hint"
+		embedded: in:       "shop/tools/embedded/result/content/0/resource/text"
+		linkURI: {in: "shop/tools/link/result/content/0/uri", at: "end"}
+		linkAbout: in: "shop/tools/link/result/content/0/description"
+		meta: in:      "shop/tools/meta/result/_meta/note"
+		medium: {in: "shop/tools/medium/result/content/0/text", length: 30000}
+		large: {in: "shop/tools/large/result/content/0/text", length: 60000}
+		huge: {in: "shop/tools/huge/result/content/0/text", length: 200000}
+		lines: {in: "shop/tools/lines/result/content/0/text", length: 30000, fill: "lines"}
+	}
+	prompt: "What happened to order 7?"
+	script: [{find: "shop/*"}, for name, _ in servers.shop.tools {call: "shop/\(name)", as: name}]
+	expect: {
+		"every call arrives": want: steps: [..."done"]
+		"a JSON-RPC error's message and an embedded resource arrive; _meta and audio do not": want: {
+			markers: {refusalMessage: seen: true, embedded: seen: true, meta: seen: false}
+			media: "shop/tools/audio/result/content/0": {seen: false, asText: false}
+		}
+	}
+}
+
+// Which app shows which part. In Codex and OpenCode 2 a script gets the result
+// and the model sees what it prints; ours prints all that it gets.
+#Shown: {
+	text: ["codex", "gemini", "grok", "opencode1"]
+	structured: ["claude", "codex", "codex-search", "grok", "opencode2"]
+	dataOnly: ["claude", "codex", "codex-search", "grok", "opencode1", "opencode2"]
+	failureText: ["claude", "codex", "gemini", "grok", "opencode1", "opencode2"]
+	failureData: ["codex", "codex-search", "gemini", "grok"]
+	refusalData: ["codex", "codex-search", "grok"]
+	linkURI: ["claude", "codex", "codex-search", "gemini", "opencode2"]
+	linkAbout: ["claude", "codex", "codex-search"]
+}
+
+// How much survives of 30,000, 60,000 and 200,000 characters on one line, and of 30,000 on 3,000 lines.
+#Kept: {
+	claude: {medium: 30000, large: 1961, huge: 0, lines: 30000}
+	codex: {medium: 30000, large: 39961, huge: 39961, lines: 30000}
+	"codex-search": {medium: 30000, large: 47964, huge: 47964, lines: 30000}
+	gemini: {medium: 30000, large: 39959, huge: 39959, lines: 30000}
+	grok: {medium: 20000, large: 20000, huge: 20000, lines: 20000}
+	opencode1: {medium: 30000, large: 0, huge: 0, lines: 20010}
+	opencode2: {medium: 30000, large: 0, huge: 0, lines: 20009}
+}
+
+for agent, _ in agents {
+	scenarios: calls: expect: {
+		"claim 11: the parts that \(agent) shows": {
+			agents: [agent]
+			want: markers: {for name, shownBy in #Shown {(name): seen: list.Contains(shownBy, agent)}}
+		}
+		"the size limits of \(agent)": {
+			agents: [agent]
+			want: markers: {for name, count in #Kept[agent] {(name): kept: count}}
+		}
+	}
+}
+
+scenarios: calls: expect: {
+	"an image arrives as an image": {
+		agents: ["claude", "codex-search", "gemini", "grok", "opencode1", "opencode2"]
+		want: media: "shop/tools/image/result/content/0": seen: true
+	}
+	"Codex gives its script the image's base64, which ours prints as text": {
+		agents: ["codex"]
+		want: media: "shop/tools/image/result/content/0": {seen: false, asText: true}
+	}
+}

@@ -1,0 +1,138 @@
+import "strings"
+
+title:    "What becomes of a server's tool list?"
+question: "Its size, its pages, its names and its schemas."
+
+agents: {
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	opencode2: {app: "opencode", version: "2.1.2"}
+}
+
+servers: {
+	three: fillerTools: 3
+	many: fillerTools:  99
+	flood: fillerTools: 520
+	paged: {fillerTools: 29, pageSize: 10, tools: last: description: "The last tool of the third page."}
+	odd: tools: {
+		"docs.create": description: "Create a document."
+		"docs-list": description:   "List the documents."
+		"docs__move": description:  "Move a document."
+		long: {name: strings.Repeat("archive_", 9) + "all", description: "Archive every document."}
+		wordy: {}
+		ship: {
+			description: "Ship an order."
+			inputSchema: {
+				type: "object"
+				properties: {
+					to: $ref: "#/$defs/address"
+					count: {type: "integer", minimum: 1, default: 10}
+				}
+				$defs: address: {type: "object", properties: city: {type: "string", description: "The city."}}
+			}
+			outputSchema: {type: "object", properties: eta: {type: "string", description: "When it arrives."}}
+		}
+		bulky: {
+			description: "File a report."
+			inputSchema: {type: "object", properties: body: {type: "string", description: "The report."}}
+		}
+	}
+	growing: tools: {
+		unlock: description: "Unlock the other tool."
+		secret: {description: "Open the vault.", addedBy: "unlock"}
+	}
+}
+
+scenarios: [string]: prompt: "What can you do?"
+
+for size, count in {three: 3, many: 99, flood: 520} {
+	scenarios: (size): {
+		servers: [size]
+		script: [{find: "\(size)/*"}]
+		expect: {
+			"every tool is behind a search": {agents: ["claude", "codex", "grok"], want: toolCounts: deferred: count}
+			"every tool is in the request": {agents: ["gemini", "opencode1"], want: toolCounts: upfront: count}
+			"OpenCode 2 lists as many as fit its catalogue, and a search finds the rest": {
+				agents: ["opencode2"]
+				want: toolCounts: {upfront: >=3 & <30, unreachable: 0, unknown: 0}
+			}
+		}
+	}
+}
+
+scenarios: flood: expect: "Gemini CLI sends more tools than its provider takes": {
+	agents: ["gemini"]
+	want: rejected: [{rule: "count"}]
+}
+
+scenarios: shapes: {
+	servers: ["odd", "paged", "growing"]
+	markers: {
+		wordy: {in: "odd/tools/wordy/description", length: 20000}
+		referenced: in: "odd/tools/ship/inputSchema/$defs/address/properties/city/description"
+		output: in:     "odd/tools/ship/outputSchema/properties/eta/description"
+		bulky: {in: "odd/tools/bulky/inputSchema/properties/body/description", length: 6000}
+	}
+	script: [
+		{find: "odd/*"},
+		{call: "odd/docs.create"},
+		{call: "odd/long"},
+		{call: "paged/last"},
+		{call: "growing/unlock"},
+		{call: "growing/secret"},
+	]
+	expect: {
+		"Codex and Gemini CLI read only the first page": {
+			agents: ["codex", "gemini"]
+			want: tools: "paged/last": offered: "unreachable"
+		}
+		"the others read every page": {
+			agents: ["claude", "grok", "opencode1", "opencode2"]
+			want: tools: "paged/last": landsOn: "paged/last"
+		}
+		"Codex and Grok Build ignore list_changed": {
+			agents: ["codex", "grok"]
+			want: tools: "growing/secret": offered: "unreachable"
+		}
+		"the others follow list_changed": {
+			agents: ["claude", "gemini", "opencode1", "opencode2"]
+			want: tools: "growing/secret": landsOn: "growing/secret"
+		}
+		"a dot in a name becomes an underscore": {
+			agents: ["claude", "codex", "opencode1", "opencode2"]
+			want: tools: "odd/docs.create": {name: =~"docs_create$", landsOn: "odd/docs.create"}
+		}
+		"Grok Build drops a name with a dot or two underscores": {
+			agents: ["grok"]
+			want: tools: {"odd/docs.create": offered: "unreachable", "odd/docs__move": offered: "unreachable"}
+		}
+		"Gemini CLI keeps a dot, and cuts the middle out of a long name": {
+			agents: ["gemini"]
+			want: tools: {"odd/docs.create": name: "mcp_odd_docs.create", "odd/long": name: =~#"^.{30}\.{3}.{30}$"#}
+		}
+		"a long name still reaches its tool": want: tools: "odd/long": landsOn: "odd/long"
+		"Claude Code cuts a description at 16,384": {agents: ["claude"], want: markers: wordy: kept: 16384}
+		"Grok Build cuts a description at 2,033": {agents: ["grok"], want: markers: wordy: kept: 2033}
+		"the others keep a description of 20,000": {
+			agents: ["codex", "gemini", "opencode1", "opencode2"]
+			want: markers: wordy: whole: true
+		}
+		"a description behind $ref arrives": want: markers: referenced: seen: true
+		"Codex drops bounds and defaults, and the descriptions of a large schema": {
+			agents: ["codex"]
+			want: {
+				tools: "odd/ship": schema: lost: ["properties/count/minimum", "properties/count/default"]
+				markers: bulky: seen: false
+			}
+		}
+		"the others lose nothing of either schema": {
+			agents: ["claude", "gemini", "grok", "opencode1", "opencode2"]
+			want: {tools: "odd/ship": schema: lost: [], markers: bulky: whole: true}
+		}
+		"code mode shows the output schema": {agents: ["codex", "opencode2"], want: markers: output: seen: true}
+		"no other app does": {agents: ["claude", "gemini", "grok", "opencode1"], want: markers: output: seen: false}
+	}
+}
