@@ -6,7 +6,7 @@ package schema
 	// The named tools, by "server/tool".
 	tools?: [string]: #ToolSeen
 	// All tools, fillers included, by how they were offered.
-	toolCounts?: {upfront?: int, deferred?: int, unreachable?: int, unknown?: int}
+	toolCounts?: {upfront?: uint, deferred?: uint, unreachable?: uint, unknown?: uint}
 	// The images and audio in the servers' answers, by the path of their block.
 	media?: [string]: {
 		digest?: string // SHA-256 of the bytes
@@ -20,13 +20,13 @@ package schema
 	// Estimates with the o200k vocabulary. Null unless measured.
 	tokens?: null | {
 		// The servers' definitions, names and instructions before the first step.
-		upfront?: int
+		upfront?: uint
 		// What searching for tools added.
-		found?: int
+		found?: uint
 		// What each call or read added, by step.
-		results?: [string]: int
+		results?: [string]: uint
 		// Those results, summed over every request that carried them.
-		paid?: int
+		paid?: uint
 	}
 
 	// What the servers received.
@@ -52,11 +52,11 @@ package schema
 
 	// The main-loop requests.
 	requests?: [...{
-		turn?:  int // the user's turn, from 1
+		turn?:  uint // the user's turn, from 1
 		after?: #Verb
 		step?:  string
-		bytes?: int
-		tools?: int // declared tools, the app's own included
+		bytes?: uint
+		tools?: uint // declared tools, the app's own included
 	}]
 	// What the provider's documented limits would reject in those requests.
 	rejected?: [...{rule?: "name" | "duplicate" | "count", detail?: string}]
@@ -66,9 +66,9 @@ package schema
 	// The model's last words.
 	answer?: string
 	// How often the model replied in the main loop.
-	turns?: int
+	turns?: uint
 	// The provider's own token counts, over all requests. Zero in scripted runs.
-	usage?: {input?: int, output?: int}
+	usage?: {input?: uint, output?: uint}
 }
 
 // "prompt" is any time before the first step.
@@ -84,12 +84,12 @@ package schema
 	path?:    null | string
 
 	// The whole string, in code points, in its fullest copy.
-	sent?:  int
-	kept?:  int
+	sent?:  uint
+	kept?:  uint
 	whole?: bool
 	// The same length in UTF-8 bytes and in UTF-16 code units.
-	keptBytes?: int
-	keptUTF16?: int
+	keptBytes?: uint
+	keptUTF16?: uint
 	ranges?: [...[int, int]] // half open
 	// What follows the first cut, to the line's end, 80 at most; "" if uncut.
 	suffix?: string
@@ -103,7 +103,7 @@ package schema
 	#TextSeen
 
 	// The most copies of the word in one request.
-	copies?: int
+	copies?: uint
 	// It came unasked, but not in request 1.
 	late?: bool
 	// Whether each request held the word.

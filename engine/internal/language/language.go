@@ -3,9 +3,9 @@ package language
 
 import (
 	"io/fs"
+	"strings"
 
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/parser"
 
 	"github.com/dyetrace/dyetrace/schema"
@@ -26,17 +26,18 @@ func Files() map[string][]byte {
 	return files
 }
 
-// Compile builds the named files of the schema as one package.
-func Compile(ctx *cue.Context, names ...string) cue.Value {
-	instance := build.NewContext().NewInstance("", nil)
-	for _, name := range names {
-		source, err := schema.Language.ReadFile(name)
-		must(err)
-		file, err := parser.ParseFile(Prefix+name, source)
-		must(err)
-		must(instance.AddSyntax(file))
+// Definition compiles "Study", "Observed" or "Recipe", each from its own file.
+// In #Study the other two are left open, since they are checked apart.
+func Definition(ctx *cue.Context, name string) cue.Value {
+	file := strings.ToLower(name) + ".cue"
+	source, err := schema.Language.ReadFile(file)
+	must(err)
+	if name == "Study" {
+		source = append(source, "\n#Observed: _\n#Recipe: _\n"...)
 	}
-	return ctx.BuildInstance(instance)
+	syntax, err := parser.ParseFile(Prefix+file, source)
+	must(err)
+	return ctx.BuildFile(syntax).LookupPath(cue.MakePath(cue.Def(name)))
 }
 
 // must stops at an error in the embedded files, which any test would have met.

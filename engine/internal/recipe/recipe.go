@@ -147,7 +147,7 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s", app, strings.Join(Builtin(), ", "))
 	}
 	if !b.definition.Exists() {
-		b.definition = language.Compile(cuecontext.New(), "recipe.cue").LookupPath(cue.MakePath(cue.Def("Recipe")))
+		b.definition = language.Definition(cuecontext.New(), "Recipe")
 	}
 	compiled := b.definition.Context().CompileBytes(source, cue.Filename(language.Prefix+"apps/"+app+".cue"))
 	b.recipes[app] = compiled.Unify(b.definition)

@@ -34,7 +34,7 @@ func (l *loader) decode() {
 		scenario := l.scenario(name, value, servers)
 		s.Scenarios, values[scenario] = append(s.Scenarios, scenario), value
 		if runs += min(scenario.Repeats, limits.Runs+1) * len(scenario.Agents); runs > limits.Runs {
-			l.report(value, "the study passes the limit of %d runs", limits.Runs)
+			l.report(fieldOr(value, "repeats"), "the study passes the limit of %d runs", limits.Runs)
 			return
 		}
 	}
@@ -59,7 +59,7 @@ func (l *loader) apps() []string {
 	for name, value := range fields(field(l.root, "apps")) {
 		l.distrust(value, "a recipe installs and runs a package of the study's choice")
 		sample, err := l.study.Recipes.Render(name, recipe.Launch{
-			Version: "1.0.0", Servers: []recipe.Server{{Name: "sample", Transport: "stdio", Args: []string{}}},
+			Version: "1.0.0", Servers: []recipe.Server{{Name: "sample", Transport: "stdio", Args: []string{"a", "b", "c"}}},
 		})
 		if err != nil {
 			l.report(value, "%s", errors.Errors(err)[0])

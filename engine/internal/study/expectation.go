@@ -16,11 +16,13 @@ func (l *loader) expectation(name string, value cue.Value, scenario *Scenario) *
 		Name: name, Position: l.position(value), Want: field(value, "want"), Rate: field(value, "rate"),
 		Agents: choose(l, field(value, "agents"), "agent in this scenario", scenario.Agents, agentName),
 	}
-	switch {
-	case !e.Want.Exists():
+	if !e.Want.Exists() {
 		l.report(value, "want is required")
 		return e
-	case !want.Constrains(e.Want, l.definition("Observed")):
+	}
+	before := len(l.problems)
+	want.Conform(e.Want, l.definition("Observed"), func(at cue.Value, message string) { l.report(at, "%s", message) })
+	if len(l.problems) == before && !want.Constrains(e.Want, l.definition("Observed")) {
 		l.report(e.Want, "this constrains nothing, so it could never fail")
 	}
 	l.checkWant(e.Want, scenario)
@@ -66,15 +68,8 @@ func (l *loader) rival(value cue.Value, e *Expectation, scenario *Scenario) *Sce
 // checkWant checks the names that a want uses, and has the scenario measure what it asks about.
 func (l *loader) checkWant(value cue.Value, scenario *Scenario) {
 	if !want.IsLiteral(value) {
-		// The alternatives of a disjunction, or the list that matchN takes.
-		op, operands := cue.Dereference(value).Expr()
-		for _, operand := range operands {
-			if operand.IncompleteKind() == cue.StructKind && op != cue.SelectorOp && op != cue.NoOp {
-				l.checkWant(operand, scenario)
-			}
-			for _, element := range elements(operand) {
-				l.checkWant(element, scenario)
-			}
+		for _, operand := range want.Operands(value) {
+			l.checkWant(operand, scenario)
 		}
 		return
 	}

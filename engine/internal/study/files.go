@@ -79,6 +79,9 @@ const ModuleFile = "module: \"example.com/studies\"\nlanguage: version: \"v0.17.
 type files struct {
 	disk    fs.FS
 	virtual fstest.MapFS
+	// parsed says that CUE has found the study's sources. As it looks for them it reads every file
+	// in their folder, so until then the other files are shown as empty.
+	parsed bool
 
 	mu   sync.Mutex
 	read map[string][]byte
@@ -114,6 +117,8 @@ func (f *files) Open(name string) (fs.File, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return f.virtual.Open(name)
+	case !f.parsed && path.Ext(name) != ".cue" && (err != nil || !info.IsDir()):
+		return fstest.MapFS{name: {}}.Open(name)
 	case err != nil:
 		return nil, f.refuse(name, err)
 	case info.IsDir():

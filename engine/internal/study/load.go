@@ -18,7 +18,6 @@ import (
 	"cuelang.org/go/cue/parser"
 
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
-	"github.com/dyetrace/dyetrace/engine/internal/language"
 	"github.com/dyetrace/dyetrace/engine/internal/limits"
 )
 
@@ -35,7 +34,7 @@ func Load(location Location) (*Study, error) {
 // LoadFS is Load with the root's files given. CUE's evaluation cannot be
 // cancelled, so after an error about its limits the process should exit.
 func LoadFS(root fs.FS, location Location) (*Study, error) {
-	l := &loader{location: location, files: newFiles(root), main: location.show(location.Entry)}
+	l := &loader{location: location, files: newFiles(root), main: location.show(location.Entry), definitions: map[string]cue.Value{}}
 	finished := make(chan *Study, 1)
 	go func() { finished <- l.load() }()
 
@@ -73,8 +72,9 @@ type loader struct {
 	files    *files
 	// main is the file to blame when there is no better one.
 	main string
-	// root is what the user wrote, and schema the language.
-	root, schema cue.Value
+	// root is what the user wrote.
+	root        cue.Value
+	definitions map[string]cue.Value
 
 	study    Study
 	problems Problems
@@ -85,12 +85,11 @@ func (l *loader) load() *Study {
 	if instance == nil {
 		return nil
 	}
-	ctx := cuecontext.New()
-	l.root = ctx.BuildInstance(instance)
+	l.files.parsed = true
+	l.root = cuecontext.New().BuildInstance(instance)
 	if wrapped := field(l.root, "study"); wrapped.Exists() && !field(l.root, "title").Exists() {
 		l.root = wrapped
 	}
-	l.schema = language.Compile(ctx, "study.cue", "observed.cue", "recipe.cue")
 	if l.validate(); len(l.problems) > 0 {
 		return nil
 	}
@@ -108,10 +107,16 @@ func (l *loader) instance() *build.Instance {
 		return nil
 	}
 	instance := load.Instances(arguments, &load.Config{
-		FS: l.files, Dir: path.Join("/", l.location.Dir()), ModuleRoot: "/",
+		FS: vendored{l.files}, Dir: path.Join("/", l.location.Dir()), ModuleRoot: "/",
 		Env:        []string{"CUE_REGISTRY=none"},
-		FromFSPath: l.location.show,
-		ParseFile:  parseFile,
+		FromFSPath: func(name string) string { return l.location.show(unvendor(name)) },
+		ParseFile: func(name string, source any, config parser.Config) (*ast.File, error) {
+			file, err := parseFile(name, source, config)
+			if err != nil {
+				return file, err
+			}
+			return file, vendored{l.files}.redirectImports(file)
+		},
 	})[0]
 	if instance.Err != nil {
 		l.reportCUE(instance.Err)

@@ -37,11 +37,7 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 		return scenario
 	}
 	if _, _, err := marker.Place(name, scenario.Servers, scenario.Markers); err != nil {
-		blamed := field(field(value, "markers"), err.Marker)
-		if exact := field(blamed, err.Field); exact.Exists() {
-			blamed = exact
-		}
-		l.report(blamed, "%s", err.Message)
+		l.report(fieldOr(field(field(value, "markers"), err.Marker), err.Field), "%s", err.Message)
 	}
 	scenario.Script = (&scriptReader{loader: l, scenario: scenario, uses: map[string]int{}}).steps(field(value, "script"))
 	return scenario

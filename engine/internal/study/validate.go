@@ -13,13 +13,18 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/language"
 	"github.com/dyetrace/dyetrace/engine/internal/suggest"
+	"github.com/dyetrace/dyetrace/engine/internal/want"
 )
 
+// definition compiles a part of the language on first use.
 func (l *loader) definition(name string) cue.Value {
-	return l.schema.LookupPath(cue.MakePath(cue.Def(name)))
+	if _, known := l.definitions[name]; !known {
+		l.definitions[name] = language.Definition(l.root.Context(), name)
+	}
+	return l.definitions[name]
 }
 
-// validate checks the study against #Study. Wants, rates and recipes are constraints, so they may stay open.
+// validate checks the study against #Study. Wants, rates and recipes are constraints, and are checked later.
 func (l *loader) validate() {
 	if l.root.IncompleteKind() != cue.StructKind && l.root.Err() == nil {
 		l.report(l.root, "a study is a struct with a title, agents, servers and scenarios")
@@ -42,7 +47,7 @@ func (l *loader) validate() {
 // studyPath is an error's path from the study's root.
 func (l *loader) studyPath(err errors.Error) []string {
 	path := err.Path()
-	if len(path) > 0 && (path[0] == "#Study" || path[0] == "study" && len(l.root.Path().Selectors()) > 0) {
+	if len(path) > 0 && (strings.HasPrefix(path[0], "#") || path[0] == "study" && len(l.root.Path().Selectors()) > 0) {
 		return path[1:]
 	}
 	return path
@@ -76,11 +81,7 @@ func (l *loader) explain(err errors.Error, path []string) string {
 	case l.files.refusal != nil:
 		return fmt.Sprintf("%s (%v)", message, l.files.refusal)
 	case strings.Contains(message, "field not allowed") && len(path) > 0:
-		var allowed []string
-		for name := range fields(l.declared(path[:len(path)-1]), cue.Optional(true)) {
-			allowed = append(allowed, name)
-		}
-		return "unknown field" + suggest.Hint(unquote(path[len(path)-1]), allowed)
+		return "unknown field" + suggest.Hint(unquote(path[len(path)-1]), want.Names(l.declared(path[:len(path)-1])))
 	case strings.Contains(message, "conflicting values"):
 		if op, _ := cue.Dereference(l.declared(path)).Expr(); op == cue.OrOp && l.declared(path).IncompleteKind()&cue.StructKind == 0 {
 			written, _ := l.written(path)
@@ -93,19 +94,12 @@ func (l *loader) explain(err errors.Error, path []string) string {
 // declared is the schema's value at a path.
 func (l *loader) declared(path []string) cue.Value {
 	value := l.definition("Study")
-	for _, name := range path {
-		value = schemaChild(value, unquote(name))
-	}
-	return value
-}
-
-func schemaChild(parent cue.Value, name string) (child cue.Value) {
-	for _, selector := range []cue.Selector{cue.Str(name).Optional(), cue.AnyString, cue.AnyIndex} {
-		if child = parent.LookupPath(cue.MakePath(selector)); child.Exists() {
-			break
+	for i, name := range path {
+		if value = want.Child(value, unquote(name)); i == 4 && name == "want" {
+			value = l.definition("Observed")
 		}
 	}
-	return child
+	return value
 }
 
 // written is as much of a path as the user wrote.

@@ -15,9 +15,17 @@ func field(value cue.Value, name string) cue.Value {
 	return value.LookupPath(cue.MakePath(cue.Str(name)))
 }
 
-func fields(value cue.Value, options ...cue.Option) iter.Seq2[string, cue.Value] {
+// fieldOr is the field, or the value itself if it has none.
+func fieldOr(value cue.Value, name string) cue.Value {
+	if child := field(value, name); child.Exists() {
+		return child
+	}
+	return value
+}
+
+func fields(value cue.Value) iter.Seq2[string, cue.Value] {
 	return func(yield func(string, cue.Value) bool) {
-		iterator, err := value.Fields(options...)
+		iterator, err := value.Fields()
 		for err == nil && iterator.Next() && yield(iterator.Selector().Unquoted(), iterator.Value()) {
 		}
 	}
