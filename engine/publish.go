@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/capture"
@@ -35,7 +36,7 @@ type PublishOptions struct {
 // evidence must give the same findings as the raw captures.
 func (s *Stored) Publish(options PublishOptions) error {
 	out := filepath.Clean(options.Out)
-	if entries, _ := os.ReadDir(out); len(entries) > 0 && !(options.Overwrite && site.Is(out)) {
+	if entries, _ := os.ReadDir(out); slices.ContainsFunc(entries, isVisible) && (!options.Overwrite || !site.Is(out)) {
 		return fmt.Errorf("%s is not empty; --overwrite replaces an earlier site, and nothing else", out)
 	}
 	original, err := s.Check(nil)
@@ -56,6 +57,8 @@ func (s *Stored) Publish(options PublishOptions) error {
 	}
 	return replaceContents(out, staging)
 }
+
+func isVisible(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") }
 
 // replaceContents moves a staged site in. Hidden files, such as a .git of the site's own, stay.
 func replaceContents(out, staging string) error {
@@ -106,10 +109,8 @@ func (p *publisher) write(original *result.Results) error {
 	if err := published.folder.WriteResults(results); err != nil {
 		return err
 	}
-	if audit, err := os.ReadFile(p.from.folder.Path(folder.AuditName)); err == nil {
-		if err := p.file(folder.AuditName, audit); err != nil {
-			return err
-		}
+	if err := p.writeAudit(published, results); err != nil {
+		return err
 	}
 	manifest := site.Manifest{Masked: !p.Raw, Reproduce: reproduce(published)}
 	page, err := published.render(manifest.Reproduce, p.Render)
@@ -117,6 +118,18 @@ func (p *publisher) write(original *result.Results) error {
 		return err
 	}
 	return errors.Join(folder.WriteFile(filepath.Join(p.to, site.PageName), page), manifest.Seal(p.to))
+}
+
+// writeAudit derives the audit, if there is one, from the site's own results.
+func (p *publisher) writeAudit(published *Stored, results *result.Results) error {
+	audit, err := p.from.Audit()
+	if audit == nil || err != nil {
+		return err
+	}
+	if audit, err = assess(published.own, results, audit.StartupMillis, audit.Off); err != nil {
+		return err
+	}
+	return jsondoc.WriteFile(published.folder.Path(folder.AuditName), audit)
 }
 
 func (s *Stored) render(reproduce string, render func(io.Writer, *result.Page) error) ([]byte, error) {

@@ -4,6 +4,7 @@
 package align
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -113,14 +114,18 @@ func (s *Sent) In(seen *Seen, filter Filter) Copy {
 			return s.measure(view, []piece{{0, at, len(s.core)}})
 		}
 	}
+	// A wrong reading can gain a few characters by chance, but it leaves gaps where the escapes are.
+	const gapCost = 8
 	var fullest Copy
+	best := math.MinInt
 	for _, view := range seen.views {
 		pieces := s.filtered(s.tidy(view, s.pieces(view.text)), filter)
 		if len(pieces) == 0 {
 			continue
 		}
-		if found := s.measure(view, pieces); found.Kept > fullest.Kept {
-			fullest = found
+		found := s.measure(view, pieces)
+		if score := found.Kept - gapCost*len(found.Ranges); score > best {
+			fullest, best = found, score
 		}
 	}
 	return fullest
@@ -149,15 +154,16 @@ func (s *Sent) measure(view *layer, pieces []piece) Copy {
 	var found Copy
 	var kept []Span // bytes of the sent text
 	var cuts []int  // where each of them ends in the decoded text
+	taken := 0
 	for _, p := range pieces {
 		begin, end := s.collapsed.inSource(s.lead+p.sent), s.collapsed.inSource(s.lead+p.sentEnd())
 		from, to := view.inSource(p.seen), view.inSource(p.seenEnd())
 		found.Spans = append(found.Spans, Span{decoded.inOriginal(from), decoded.inOriginal(to)})
 
 		// White space beside a cut counts only if it is there as it was sent.
-		begin -= sharedSpace(s.text[:begin], decoded.text[:from], true)
+		begin -= sharedSpace(s.text[:begin], decoded.text[min(from, taken):from], true)
 		n := sharedSpace(s.text[end:], decoded.text[to:], false)
-		end, to = end+n, to+n
+		end, to, taken = end+n, to+n, to+n
 		if p.sent == 0 {
 			begin = 0
 		}

@@ -12,11 +12,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/sandbox"
 )
 
 // alias is the name under which every app's package is installed.
@@ -26,7 +28,8 @@ const alias = "app"
 func npm(ctx context.Context, args ...string) (jsondoc.Doc, error) {
 	command := exec.CommandContext(ctx, "npm", append([]string{"--json", "--no-update-notifier"}, args...)...)
 	// A study's folder may hold an .npmrc, which must not choose the registry.
-	command.Dir, command.WaitDelay = "/", time.Second
+	command.Dir, command.WaitDelay, command.SysProcAttr = "/", time.Second, sandbox.Child()
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	output, err := command.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dyetrace/dyetrace/engine/internal/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/sandbox"
 )
 
 // start runs a stdio server. fail is told if it exits or breaks the framing. stop ends its whole process group.
@@ -26,7 +27,7 @@ func start(source Source, stderr io.Writer, fail context.CancelCauseFunc) (trans
 	}
 	stdout, toStdout := io.Pipe()
 	command.Stdout, command.Stderr, command.WaitDelay = toStdout, stderr, time.Second
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.SysProcAttr = sandbox.Child()
 	stdin, err := command.StdinPipe()
 	if err != nil {
 		return nil, nil, err

@@ -10,3 +10,6 @@ import (
 func namespaces() *syscall.SysProcAttr { return nil }
 
 func furnish() error { return errors.ErrUnsupported }
+
+// Child makes a process group for a helper program.
+func Child() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
