@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+)
+
+type object = map[string]any
+
+// fakeApp is a small agent app that lists its servers' tools. It cuts
+// instructions at 100 code points before release 1.20.0, and at 200 from then on.
+// Its model's name selects a fault. testdata/fake.cue gives its arguments.
+func fakeApp() {
+	fault, release, key, prompt := os.Args[1], os.Args[2], os.Args[3], os.Args[4]
+	misbehave(fault)
+	app := &fakeAgent{fault: fault, key: key, sessions: map[string]*mcp.ClientSession{}, system: "You are the fake app.\nThese are its own words."}
+	for _, server := range os.Args[5:] {
+		if fault != "no-mcp" {
+			app.connect(strings.SplitN(server, " ", 7), release)
+		}
+	}
+	app.tools = append(app.tools, object{"name": "own", "description": "The fake app's own tool.", "input_schema": object{"type": "object"}})
+	// Its title request has no tools, and holds what the main loop loses.
+	app.ask(object{"system": app.uncut, "messages": []object{{"role": "user", "content": "A title for: " + prompt}}})
+	app.loop([]object{{"role": "user", "content": prompt}})
+}
+
+func misbehave(fault string) {
+	switch fault {
+	case "crash":
+		fmt.Fprintln(os.Stderr, "the fake app \x1b[31mbroke")
+		os.Exit(7)
+	case "hang":
+		signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
+		if marker := os.Getenv("HANGING"); marker != "" {
+			must(os.WriteFile(marker, nil, 0o644))
+		}
+		time.Sleep(time.Hour)
+	case "flood":
+		for line := bytes.Repeat([]byte("flood\n"), 10_000); ; {
+			_, err := os.Stdout.Write(line)
+			must(err)
+		}
+	case "daemon":
+		self, err := os.Executable()
+		must(err)
+		daemon := exec.Command(self, "hang", "0", "", "")
+		daemon.Stdout, daemon.SysProcAttr = os.Stdout, &syscall.SysProcAttr{Setsid: true}
+		must(daemon.Start())
+	}
+}
+
+type fakeAgent struct {
+	fault, key    string
+	system, uncut string
+	tools         []object
+	sessions      map[string]*mcp.ClientSession
+}
+
+func (a *fakeAgent) connect(server []string, release string) {
+	name := server[0]
+	transport := map[string]mcp.Transport{
+		"stdio": &mcp.CommandTransport{Command: exec.Command(server[6], server[3:6]...)},
+		"http":  &mcp.StreamableClientTransport{Endpoint: server[2]},
+		"sse":   &mcp.SSEClientTransport{Endpoint: server[2]},
+	}[server[1]]
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "fake"}, nil).Connect(context.Background(), transport, nil)
+	must(err)
+	instructions, limit := []rune(session.InitializeResult().Instructions), 200
+	if a.uncut += string(instructions); release < "1020000" {
+		limit = 100
+	}
+	if len(instructions) > limit {
+		instructions = append(instructions[:limit], []rune("… [cut]")...)
+	}
+	a.system += "\n" + string(instructions)
+	for tool, err := range session.Tools(context.Background(), nil) {
+		must(err)
+		a.sessions[name+"__"+tool.Name] = session
+		a.tools = append(a.tools, object{"name": name + "__" + tool.Name, "description": tool.Description, "input_schema": tool.InputSchema})
+	}
+	if a.fault == "env" {
+		a.system += "\n" + strings.Join(os.Environ(), "\n")
+	}
+}
+
+func (a *fakeAgent) loop(messages []object) {
+	for {
+		reply := a.ask(object{"system": a.system, "tools": a.tools, "messages": messages})
+		call := reply.Get(`content.#(type=="tool_use")`)
+		if !call.Exists() || a.fault == "quit" {
+			return
+		}
+		_, tool, _ := strings.Cut(call.Get("name").Str, "__")
+		var content any = "There is no such tool."
+		if session := a.sessions[call.Get("name").Str]; session != nil {
+			answer, err := session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(call.Get("input").Raw)})
+			if content = fmt.Sprint(err); err == nil {
+				content = answer.Content
+			}
+		}
+		messages = append(messages, object{"role": "assistant", "content": json.RawMessage(reply.Get("content").Raw)},
+			object{"role": "user", "content": []object{{"type": "tool_result", "tool_use_id": call.Get("id").Str, "content": content}}})
+	}
+}
+
+func (a *fakeAgent) ask(body object) gjson.Result {
+	body["model"] = "fake-model"
+	roots := x509.NewCertPool()
+	ca, err := os.ReadFile(os.Getenv("NODE_EXTRA_CA_CERTS"))
+	must(err)
+	url := "https://api.anthropic.com/v1/messages"
+	var padding io.Reader = strings.NewReader("")
+	switch a.fault {
+	case "reject-ca":
+		ca = nil
+	case "ignore-proxy":
+		url = os.Getenv("DIRECT")
+	case "new-endpoint":
+		url = "https://api.anthropic.com/v9/think"
+	case "new-body":
+		body["turns"], body["messages"] = body["messages"], nil
+	case "new-field":
+		body["guidance"], body["system"] = body["system"], ""
+	case "bomb":
+		padding = strings.NewReader(strings.Repeat(" ", 70<<20))
+	}
+	roots.AppendCertsFromPEM(ca)
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
+	must(json.NewEncoder(writer).Encode(body))
+	_, err = io.Copy(writer, padding)
+	must(err)
+	must(writer.Close())
+	request, err := http.NewRequest(http.MethodPost, url, &compressed)
+	must(err)
+	request.Header = http.Header{"Content-Encoding": {"gzip"}, "X-Api-Key": {a.key}}
+	response, err := (&http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}}).RoundTrip(request)
+	must(err)
+	defer response.Body.Close()
+	reply, err := io.ReadAll(response.Body)
+	must(err)
+	if response.StatusCode != http.StatusOK && body["tools"] != nil {
+		must(fmt.Errorf("the model answered %s: %s", response.Status, reply))
+	}
+	return gjson.ParseBytes(reply)
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/tidwall/gjson"
+)
+
+// fakeServer is a stdio MCP server. Its first argument selects a fault.
+func fakeServer() {
+	fault := os.Args[1]
+	fmt.Fprintln(os.Stderr, "fake server is starting")
+	switch fault {
+	case "exit":
+		os.Exit(4)
+	case "logs":
+		fmt.Println("Listening on stdio...")
+	case "hang":
+		must(exec.Command(os.Args[0], append([]string{"child"}, os.Args[2:]...)...).Start())
+		fallthrough
+	case "child":
+		time.Sleep(time.Hour)
+	}
+	for lines, page := bufio.NewScanner(os.Stdin), 0; lines.Scan(); page++ {
+		request := gjson.Parse(lines.Text())
+		answer := `"error":{"code":-32601,"message":"no"}`
+		switch method := request.Get("method").Str; {
+		case !request.Get("id").Exists():
+			continue
+		case method == "initialize":
+			answer = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shop"},"instructions":"Ask for the order number."}`
+		case method == "tools/list" && fault == "endless":
+			answer = fmt.Sprintf(`"result":{"tools":[],"nextCursor":"%d"}`, page)
+		case method == "tools/list" && fault == "circular":
+			answer = `"result":{"tools":[],"nextCursor":"again"}`
+		case method == "tools/list":
+			answer = `"result":{"tools":[{"inputSchema":{"type":"object","maximum":1.0},"name":"lookup","description":"Look up <one> order."}]}`
+		case method == "tools/call":
+			fmt.Fprintln(os.Stderr, "called")
+			answer = fmt.Sprintf(`"result":{"content":[{"type":"text","text":"Shipped. Your token is %s."}]}`, os.Getenv("SHOP_SETTING"))
+		}
+		fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.Get("id").Raw, answer)
+	}
+}
+
+// serve KIND starts a loopback server for the rest of the script, and puts its address in $URL.
+func cmdServe(ts *testscript.TestScript, _ bool, args []string) {
+	handler := map[string]func() http.Handler{"mcp": guardedMCP, "model": fakeModel}[args[0]]()
+	server := httptest.NewServer(handler)
+	ts.Defer(server.Close)
+	ts.Setenv("URL", server.URL)
+}
+
+// guardedMCP serves streamable HTTP at /mcp and SSE at /sse, to those who have the token.
+func guardedMCP() http.Handler {
+	server := mcp.NewServer(&mcp.Implementation{Name: "remote"}, &mcp.ServerOptions{Instructions: "Be brief."})
+	mcp.AddTool(server, &mcp.Tool{Name: "whoami"}, func(_ context.Context, request *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: request.Extra.Header.Get("Authorization")}}}, nil, nil
+	})
+	get := func(*http.Request) *mcp.Server { return server }
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(get, nil))
+	mux.Handle("/sse", mcp.NewSSEHandler(get, nil))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer open-sesame" {
+			http.Error(w, "who are you?", http.StatusUnauthorized)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// fakeModel is an upstream for the fake app that does what the prompt says, and echoes its key.
+// Told "sometimes", it calls the tool in every other conversation.
+func fakeModel() http.Handler {
+	var conversations, flaky atomic.Int64
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := readGzip(r.Body)
+		key := r.Header.Get("X-Api-Key")
+		if err != nil || r.URL.Path != "/base/v1/messages" || key != "sk-test-real-key" {
+			http.Error(w, "bad key "+key, http.StatusUnauthorized)
+			return
+		}
+		prompt, first := gjson.Get(body, "messages.0.content").Str, gjson.Get(body, "messages.#").Int() == 1
+		content := object{"type": "text", "text": "My key is " + key}
+		switch {
+		case !gjson.Get(body, "tools").Exists():
+		case prompt == "overloaded" || prompt == "flaky" && flaky.Add(1) == 1:
+			http.Error(w, "slow down, "+key, http.StatusTooManyRequests)
+			return
+		case prompt == "forever", first && prompt == "always", first && prompt == "sometimes" && conversations.Add(1)%2 == 0:
+			content = object{"type": "tool_use", "id": "use_1", "name": "shop__lookup", "input": object{}}
+		}
+		w.Header().Set("X-Echo", key)
+		must(json.NewEncoder(w).Encode(object{"type": "message", "content": []object{content}, "usage": object{"input_tokens": 100, "output_tokens": 10}}))
+	})
+}
+
+func readGzip(compressed io.Reader) (string, error) {
+	reader, err := gzip.NewReader(compressed)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(reader)
+	return string(text), err
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"dyetrace": main, "fakeapp": fakeApp, "fakenpm": fakeNPM, "fakeserver": fakeServer})
+}
+
+// TestScripts runs the commands against a fake app, which a fake npm installs.
+// Each script finds the app's recipe in fake.cue; `withfake FILE` appends it to a study.
+func TestScripts(t *testing.T) {
+	params := scriptParams("testdata/script")
+	params.Setup = func(env *testscript.Env) error {
+		npm, err := exec.LookPath("fakenpm")
+		if err != nil {
+			return err
+		}
+		testdata, err := filepath.Abs("testdata")
+		if err != nil {
+			return err
+		}
+		bin := filepath.Join(env.WorkDir, ".bin")
+		env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
+		env.Setenv("DYETRACE_CACHE", filepath.Join(env.WorkDir, ".cache"))
+		env.Setenv("TESTDATA", testdata)
+		if err := os.Mkdir(bin, 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(bin, "npm"), []byte("#!/bin/sh\nexec '"+npm+"' \"$@\"\n"), 0o755)
+	}
+	testscript.Run(t, params)
+}
+
+// TestRealApps runs the commands against the real apps, which the real npm installs into the user's cache.
+func TestRealApps(t *testing.T) {
+	if testing.Short() {
+		t.Skip("installs and runs the real apps")
+	}
+	params := scriptParams("testdata/real")
+	params.Setup = func(env *testscript.Env) error {
+		// npm needs the user's registry settings. The apps never see this environment.
+		for _, variable := range os.Environ() {
+			name, _, _ := strings.Cut(variable, "=")
+			if upper := strings.ToUpper(name); strings.HasPrefix(upper, "NPM_") || strings.HasSuffix(upper, "_PROXY") ||
+				name == "HOME" || name == "XDG_CACHE_HOME" || name == "DYETRACE_CACHE" || name == "NODE_EXTRA_CA_CERTS" {
+				env.Vars = append(env.Vars, variable)
+			}
+		}
+		root, err := filepath.Abs("../..")
+		env.Setenv("REPO", root)
+		return err
+	}
+	testscript.RunT(oneByOne{t}, params)
+}
+
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{Dir: dir, RequireExplicitExec: true, RequireUniqueNames: true, Cmds: scriptCommands}
+}
+
+// oneByOne keeps scripts from running in parallel: each of them takes all cores.
+type oneByOne struct{ *testing.T }
+
+func (oneByOne) Parallel()     {}
+func (oneByOne) Verbose() bool { return testing.Verbose() }
+
+func (t oneByOne) Run(name string, script func(testscript.T)) {
+	t.T.Run(name, func(t *testing.T) { script(oneByOne{t}) })
+}

@@ -1,0 +1,56 @@
+package shape_test
+
+import (
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+)
+
+func TestPatternsGoByWholeNames(t *testing.T) {
+	path := shape.Path{"shop", "tools", "a/b", "description"}
+	for pattern, want := range map[string]bool{
+		"shop/tools/a/b/description": true, "*/tools/*/description": true,
+		"shop/tools/a/*/description": false, "shop/tools/*": false, "shop/tools/*/description/x": false, "sho/tools/*/description": false,
+	} {
+		if path.Matches(pattern) != want {
+			t.Errorf("%s: want %v", pattern, want)
+		}
+	}
+}
+
+func TestOverridesKeepTheRecordedOrderAndSpelling(t *testing.T) {
+	recording, err := shape.ParseRecording([]byte("\uFEFF[{\"z\": 1.0, \"name\": \"a\", \"inputSchema\": {\"a.b\": \"\\u00e9\", \"n\": 12345678901234567890}},\r\n{\"name\": \"b\"}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := recording.Server("s")
+	server.Declare(shape.Tools, "a", `{"inputSchema":{"*":true},"result":{"content":[]},"z":2}`)
+	server.Declare(shape.Tools, "b", `{"omit":true}`)
+	const want = `[{"key":"a","entry":{"z":2,"name":"a","inputSchema":{"a.b":"\u00e9","n":12345678901234567890,"*":true}},"behaviour":{"result":{"content":[]}}}]`
+	if got := jsondoc.Of(server.Items[shape.Tools]); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func FuzzRecording(f *testing.F) {
+	f.Add(`{"format":1,"initialize":{"instructions":"x"},"lists":{"tools":[{"tools":[{"name":"a"},{"name":"a"},3]}]},"calls":[{"tool":"a","arguments":{},"result":{}},{"tool":"a","arguments":{"b":1},"error":{}}]}`)
+	f.Add(`{"result":{"tools":[{"name":"a","description":"b"}]}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		recording, err := shape.ParseRecording([]byte(text))
+		if err != nil {
+			return
+		}
+		server := recording.Server("s")
+		server.Prose()
+		server.Media()
+		for _, blank := range server.Blanks() {
+			blank.Create()
+		}
+		if !gjson.Valid(string(jsondoc.Of(server))) {
+			t.Fatal("the server is not JSON")
+		}
+	})
+}

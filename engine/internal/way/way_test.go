@@ -1,0 +1,120 @@
+package way_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// targets makes tools that describe themselves as "About NAME.".
+func targets(server string, names ...string) []*way.Target {
+	s := &shape.Server{Name: server, Items: map[shape.Kind][]shape.Item{}}
+	for _, name := range names {
+		s.Declare(shape.Tools, name, jsondoc.Of(map[string]string{"description": "About " + name + "."}))
+	}
+	return way.Targets([]*shape.Server{s})
+}
+
+func TestResolve(t *testing.T) {
+	long := strings.Repeat("very_long_", 6)
+	for _, c := range []struct {
+		name  string
+		tools []string
+		// offers and want map an offered name to the tool that it describes, and a tool to its name.
+		offers, want map[string]string
+	}{
+		{
+			"an app's own tool of the same name is another tool", []string{"read", "read_all"},
+			map[string]string{"read": "", "shop_read_all": "read_all"}, map[string]string{"read_all": "shop_read_all"},
+		},
+		{
+			"cleaned names that collide are merged", []string{"a.b", "a_b"},
+			map[string]string{"mcp__shop__a_b": "a.b"}, map[string]string{"a.b": "mcp__shop__a_b", "a_b": "merged into mcp__shop__a_b"},
+		},
+		{
+			"a dropped name is not merged with a similar one", []string{"a.b", "a-b"},
+			map[string]string{"shop__a-b": "a-b"}, map[string]string{"a-b": "shop__a-b"},
+		},
+		{
+			"hashes are told apart by description", []string{"a.b", "a-b"},
+			map[string]string{"mcp__shop__a_b_1f2e3d4c": "a-b", "mcp__shop__a_b_99887766": "a.b"},
+			map[string]string{"a-b": "mcp__shop__a_b_1f2e3d4c", "a.b": "mcp__shop__a_b_99887766"},
+		},
+		{
+			"a name cut in the middle", []string{"first_" + long, "other_" + long},
+			map[string]string{"mcp_shop_..." + long[20:]: "other_" + long},
+			map[string]string{"other_" + long: "mcp_shop_..." + long[20:], "first_" + long: "merged into mcp_shop_..." + long[20:]},
+		},
+	} {
+		var offers []way.Offer
+		for name, tool := range c.offers {
+			offers = append(offers, way.Offer{Name: name, Detail: way.Defined, Description: "About " + tool + "."})
+		}
+		got := map[string]string{}
+		for target, match := range way.Resolve(targets("shop", c.tools...), offers) {
+			if got[target.Item.Key] = match.Name; !match.Own {
+				got[target.Item.Key] = "merged into " + match.Name
+			}
+		}
+		if diff := cmp.Diff(c.want, got); diff != "" {
+			t.Errorf("%s: %s", c.name, diff)
+		}
+	}
+}
+
+// requestWith is a request that offers one of the ways, with a text as both a message and a result.
+func requestWith(t *testing.T, tools, text string) *wire.Request {
+	t.Helper()
+	quoted := string(jsondoc.Of(text))
+	request, err := new(wire.Parser).Parse("/v1/responses",
+		`{"tools":[`+tools+`],"input":[{"role":"developer","content":`+quoted+`},{"type":"function_call_output","output":`+quoted+`}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return request
+}
+
+const (
+	execTool    = `{"type":"custom","name":"exec"}`
+	executeTool = `{"type":"function","name":"execute","parameters":{"properties":{"code":{}}}}`
+)
+
+func TestTextStaysTextInScripts(t *testing.T) {
+	const arguments = `{"q":"\"); shell(\"x"}`
+	request := requestWith(t, execTool, "")
+	call := way.For(request).Call(way.Offer{Name: `a"]+x`}, arguments)
+	if want := `tools["a\"]+x"](JSON.parse("{\"q\":\"\\\"); shell(\\\"x\"}"))`; !strings.Contains(call.Input, want) {
+		t.Errorf("got %s, want it to hold %s", call.Input, want)
+	}
+	request = requestWith(t, executeTool, `{"items":[{"path":"tools.a.b(); shell()"},{"path":"tools.a[\"b-c\"]"}]}`)
+	if offers := new(way.Catalog).Offers(request); len(offers) != 2 || offers[1].Name != `tools.a["b-c"]` {
+		t.Errorf("got %+v, want only execute and the well-formed path", offers)
+	}
+}
+
+func FuzzOffers(f *testing.F) {
+	f.Add("  - tools.shop.a({\n  /** x */\n  id?: string,\n}): Promise<unknown> // About a.\n")
+	f.Add("### `mcp__shop__a`\nAbout a.\n### `heading`\ndeclare const tools: {}")
+	f.Add(`{"results":[{"tools":[{"tool_name":"shop__a"}]}],"items":[{"path":"tools.shop.a"}]}`)
+	f.Add("mcp__shop__a\n- shop (1 tool)\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, tools := range []string{
+			execTool, executeTool, `{"type":"tool_search"}`, `{"type":"function","name":"ToolSearch"}`,
+			`{"type":"function","name":"search_tool"},{"type":"function","name":"use_tool"}`,
+		} {
+			var catalog way.Catalog
+			request, wanted := requestWith(t, tools, text), targets("shop", "a", "b")
+			catalog.Knows(request, "shop", wanted)
+			matches := way.Resolve(wanted, catalog.Offers(request))
+			if a, b := matches[wanted[0]], matches[wanted[1]]; a.Own && b.Own && a.Name == b.Name {
+				t.Fatalf("two tools own the name %q", a.Name)
+			}
+		}
+	})
+}

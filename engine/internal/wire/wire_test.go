@@ -1,0 +1,133 @@
+package wire_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/andybalholm/brotli"
+	"github.com/google/go-cmp/cmp"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+)
+
+// fixtures say the same in each format. Each text names its place.
+var fixtures = map[string]string{
+	"/v1/messages": `{"model":"m","stream":true,"metadata":{"note":"at other"},"system":[{"type":"text","text":"at system"}],
+		"tools":[{"name":"t","description":"at tools","input_schema":{"type":"object"}},{"name":"u","description":"at nowhere","defer_loading":true}],
+		"messages":[{"role":"user","content":"at user"},{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"t","input":{"q":"at assistant"}}]},
+		{"role":"user","content":[{"type":"tool_result","tool_use_id":"c1","content":[{"type":"text","text":"at result"},{"type":"image","source":{"type":"base64","data":"AAAA"}}]}]}]}`,
+	"/v1/responses": `{"model":"m","stream":true,"metadata":{"note":"at other"},"instructions":"at system",
+		"tools":[{"type":"namespace","name":"n","tools":[{"type":"function","name":"t","description":"at tools","parameters":{"type":"object"}}]}],
+		"input":[{"role":"user","content":[{"type":"input_text","text":"at user"}]},{"type":"function_call","call_id":"c1","name":"t","arguments":"at assistant"},
+		{"type":"function_call_output","call_id":"c1","output":[{"type":"input_text","text":"at result"},{"type":"input_image","image_url":"data:image/png;base64,AAAA"}]}]}`,
+	"/v1/chat/completions": `{"model":"m","stream":true,"user":"at other",
+		"tools":[{"type":"function","function":{"name":"t","description":"at tools","parameters":{"type":"object"}}}],
+		"messages":[{"role":"system","content":"at system"},{"role":"user","content":[{"type":"text","text":"at user"},{"type":"image_url","image_url":{"url":"data:image/png;base64,AAAA"}}]},
+		{"role":"assistant","tool_calls":[{"id":"c1","function":{"name":"t","arguments":"at assistant"}}]},{"role":"tool","tool_call_id":"c1","content":"at result"}]}`,
+	"/v1beta/models/m:streamGenerateContent": `{"labels":{"note":"at other"},"systemInstruction":{"parts":[{"text":"at system"}]},
+		"tools":[{"functionDeclarations":[{"name":"t","description":"at tools","parametersJsonSchema":{"type":"object"}}]}],
+		"contents":[{"role":"user","parts":[{"text":"at user"}]},{"role":"model","parts":[{"functionCall":{"name":"t","args":{"q":"at assistant"}}}]},
+		{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"t","response":{"output":"at result"}}},{"inlineData":{"mimeType":"image/png","data":"AAAA"}}]}]}`,
+}
+
+func parse(t *testing.T, path string) *wire.Request {
+	t.Helper()
+	request, err := new(wire.Parser).Parse(path, fixtures[path])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return request
+}
+
+func TestEachFormatGivesTheSameRequest(t *testing.T) {
+	for path := range fixtures {
+		request := parse(t, path)
+		places, media := 0, ""
+		for _, text := range request.Texts {
+			if place, ok := strings.CutPrefix(text.Value, "at "); ok {
+				if places++; place != string(text.Place) || text.Answers("c1") != (text.Place == wire.Result) {
+					t.Errorf("%s: %+v is misplaced", path, text)
+				}
+			}
+		}
+		for _, part := range request.Parts {
+			media += strings.Join(part.Media, "")
+		}
+		tool, _ := request.Tool("t")
+		if places != 6 || media != "AAAA" || request.Model != "m" || !request.Stream || tool.Description != "at tools" || tool.Schema != `{"type":"object"}` {
+			t.Errorf("%s: %d places, media %q, tool %+v, request %+v", path, places, media, tool, request)
+		}
+	}
+}
+
+func TestRepliesReadBackAndACutOneIsNotComplete(t *testing.T) {
+	want := wire.Reply{
+		Text: "Two\n\nlines \"é\".", Calls: []wire.Call{{ID: "c2", Name: "t", Input: `{"q":"data: x"}`}}, Usage: wire.Usage{Input: 12, Output: 3}, Complete: true,
+	}
+	for path := range fixtures {
+		for _, stream := range []bool{true, false} {
+			request := parse(t, path)
+			request.Stream = stream
+			_, body := request.Encode(want)
+			if diff := cmp.Diff(want, request.Format.Decode(body)); diff != "" {
+				t.Errorf("%s, stream %v: %s", path, stream, diff)
+			}
+			for end := range strings.LastIndexByte(body, '}') {
+				if request.Format.Decode(body[:end]).Complete {
+					t.Fatalf("%s: complete after only %q", path, body[:end])
+				}
+			}
+		}
+	}
+}
+
+func TestWhatCannotBeReadIsAnError(t *testing.T) {
+	for _, body := range []string{`[]`, `{"turns":[]}`, `{"input":{}}`, `{"input":[],"previous_response_id":"r"}`} {
+		if _, err := new(wire.Parser).Parse("/v1/responses", body); err == nil {
+			t.Errorf("%s was accepted", body)
+		}
+	}
+}
+
+func TestCompressedBodies(t *testing.T) {
+	for encoding, compress := range map[string]func(io.Writer) io.WriteCloser{
+		"gzip":    func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+		"deflate": func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"br":      func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"zstd":    func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z },
+	} {
+		var compressed bytes.Buffer
+		writer := compress(&compressed)
+		if _, err := io.WriteString(writer, "body"); err != nil || writer.Close() != nil {
+			t.Fatal(err)
+		}
+		if got, err := wire.ReadBody(encoding, &compressed); got != "body" || err != nil {
+			t.Errorf("%s: got %q, %v", encoding, got, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, body := range fixtures {
+		f.Add(body)
+	}
+	f.Add("event: x\ndata: {\"type\":\"content_block_delta\",\"delta\":{\"partial_json\":\"{\"}}\n\n")
+	f.Fuzz(func(t *testing.T, body string) {
+		for path := range fixtures {
+			wire.ForPath(path).Decode(body)
+			var parser wire.Parser
+			first, err := parser.Parse(path, body)
+			if err != nil {
+				continue
+			}
+			if again, err := parser.Parse(path, body); err != nil || len(again.Parts) != len(first.Parts) || again.Declared != first.Declared {
+				t.Fatalf("a second reading differs: %v", err)
+			}
+		}
+	})
+}
