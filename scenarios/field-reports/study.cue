@@ -1,0 +1,284 @@
+import (
+	"list"
+	"strings"
+)
+
+title:    "Do public bug reports about MCP in agent apps reproduce?"
+question: "Fifteen reports, each on the release that it names and on a current one."
+
+// Where a report names no release, the newest on its date stands in.
+#Old: {
+	"claude-code": ["2.1.92", "2.1.126", "2.1.205", "2.1.226", "2.1.274"]
+	codex: ["0.29.0", "0.55.0", "0.57.0", "0.73.0", "0.141.0", "0.147.0", "0.153.4"]
+	"gemini-cli": ["0.38.0", "0.56.0"]
+	opencode: ["1.18.12"]
+}
+
+agents: {
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	for name, versions in #Old for v in versions {
+		"\(strings.Split(name, "-")[0])-\(v)": {app: name, version: v}
+	}
+}
+
+#Lookup: tools: lookup: description: "Look up one order."
+
+// Each expectation states what happens, and its name says whether that is the reported fault.
+scenarios: [string]: prompt: "What happened to order 7?"
+
+// https://github.com/anthropics/claude-code/issues/43474
+for name in ["first", "second", "last"] {servers: (name): #Lookup}
+for name, connected in {"01-shared-budget": ["first", "second", "last"], "01-control": ["last"]} {
+	scenarios: (name): {
+		agents: ["claude-2.1.92", "claude"]
+		servers: connected
+		markers: {for server in connected {(server): {in: "\(server)/instructions", length: 4000}}}
+		expect: {
+			"reproduces, but the cap is 2,048 for each server, alone or not": {
+				agents: ["claude-2.1.92"]
+				want: markers: {for server in connected {(server): {kept: 2048, suffix: =~"truncated"}}}
+			}
+			"gone: 4,000 characters fit": {agents: ["claude"], want: markers: last: whole: true}
+		}
+	}
+}
+
+// https://github.com/openai/codex/issues/29097
+servers: shop: {#Lookup, tools: refund: description: "Refund an order."}
+scenarios: "02-no-standing-guidance": {
+	agents: ["codex-0.141.0", "codex"]
+	servers: ["shop"]
+	markers: instructions: in: "shop/instructions"
+	script: [{find: "shop/*"}]
+	expect: {
+		"reproduces: they come with the tools": {agents: ["codex-0.141.0"], want: markers: instructions: {place: "tools", copies: 1}}
+		"reproduces: they come with each tool, after a lookup": {
+			agents: ["codex"]
+			want: markers: instructions: {after: "find", place: "result", copies: 2}
+		}
+	}
+}
+
+// https://github.com/anthropics/claude-code/issues/85307
+// Two built-in types stand in for its agent definitions: one has the tool and one has not.
+scenarios: "03-wrong-subagents": {
+	agents: ["claude-2.1.226", "claude"]
+	servers: ["shop"]
+	markers: instructions: in: "shop/instructions"
+	script: [for name, kind in {with: "general-purpose", without: "statusline-setup"} {
+		{subagent: [{call: "shop/lookup"}], type: kind, as: name}
+	}]
+	expect: {
+		"reproduces in part: the subagent with the tool starts without them": want: {
+			markers: instructions: request: 1
+			subagents: with: markers: instructions: {seen: true, during: prompt: false}
+		}
+		"does not reproduce: the other never gets them": want: subagents: without: markers: instructions: seen: false
+	}
+}
+
+// https://github.com/openai/codex/issues/3152
+servers: refs: tools: ship: inputSchema: {
+	type: "object"
+	properties: to: $ref: "#/$defs/address"
+	$defs: address: {type: "object", description: "An address.", properties: kind: {type: "string", enum: ["home"], default: "home"}}
+}
+scenarios: "04-ref-as-string": {
+	agents: ["codex-0.29.0", "codex"]
+	servers: ["refs"]
+	markers: {
+		about: in: "refs/tools/ship/inputSchema/$defs/address/description"
+		value: in: "refs/tools/ship/inputSchema/$defs/address/properties/kind/enum/0"
+	}
+	script: [{find: "refs/ship"}]
+	expect: {
+		"reproduces": {
+			agents: ["codex-0.29.0"]
+			want: {
+				tools: "refs/ship": schema: gained: ["properties/to/type=string"]
+				markers: {about: seen: false, value: seen: false}
+			}
+		}
+		"gone, though the object's description is still lost": {
+			agents: ["codex"]
+			want: markers: {about: seen: false, value: seen: true}
+		}
+	}
+}
+
+// https://github.com/openai/codex/issues/43902
+servers: unions: tools: {
+	for name, fields in {small: 1, large: 14} {
+		(name): inputSchema: {
+			type: "object"
+			properties: edits: {type: "array", items: oneOf: [for variant in list.Range(0, 14, 1) {
+				type: "object"
+				properties: kind: {type: "string", enum: ["edit\(variant)"]}
+				properties: {for n in list.Range(0, fields, 1) {"field\(n)": type: "string"}}
+			}]}
+		}
+	}
+}
+scenarios: "05-union-erased": {
+	agents: ["codex-0.153.4", "codex"]
+	servers: ["unions"]
+	markers: {for name in ["small", "large"] {(name): in: "unions/tools/\(name)/inputSchema/properties/edits/items/oneOf/*/properties/kind/enum/0"}}
+	script: [{find: "unions/*"}]
+	expect: "reproduces": want: markers: {small: copies: 14, large: seen: false}
+}
+
+// https://github.com/anthropics/claude-code/issues/95212
+servers: defaults: tools: search: inputSchema: {
+	type: "object"
+	properties: {q: type: "string", n: {type: "integer", default: 10}}
+	required: ["q"]
+}
+scenarios: "06-default-required": {
+	agents: ["claude-2.1.274", "claude"]
+	servers: ["defaults"]
+	script: [{call: "defaults/search", arguments: q: "mugs"}]
+	expect: "does not reproduce": want: calls: [{tool: "search", arguments: q: "mugs"}]
+}
+
+// https://github.com/openai/codex/issues/8174
+servers: dots: tools: "docs.create": description: "Create a document."
+scenarios: "07-dotted-name": {
+	agents: ["codex-0.73.0", "codex"]
+	servers: ["dots"]
+	script: [{call: "dots/docs.create"}]
+	expect: {
+		"reproduces": {agents: ["codex-0.73.0"], want: rejected: [{rule: "name", detail: "mcp__dots__docs.create"}]}
+		"gone": {agents: ["codex"], want: {rejected: [], tools: "dots/docs.create": name: "mcp__dots__docs_create"}}
+	}
+}
+
+// https://github.com/google-gemini/gemini-cli/issues/28970
+// With a server name of 25 characters the tools' first words are just cut out.
+for name in ["warehouse-inventory-north", "warehouse-inventory-service-west"] {
+	servers: (name): tools: {
+		for verb in ["create", "delete"] {
+			(verb): {name: "\(verb)_the_purchase_order_line_item_for_a_supplier", description: "Will \(verb) a line item."}
+		}
+	}
+}
+scenarios: "08-names-collide": {
+	agents: ["gemini-0.56.0", "gemini"]
+	servers: ["warehouse-inventory-north", "warehouse-inventory-service-west"]
+	script: [{call: "warehouse-inventory-north/create"}, {call: "warehouse-inventory-north/delete"}]
+	expect: {
+		"reproduces: a call to create lands on delete": want: tools: "warehouse-inventory-north/create": {
+			offered: "unreachable"
+			landsOn: "warehouse-inventory-north/delete"
+		}
+		"with the report's 32-character server name, a headless run offers neither": want: tools: {
+			"warehouse-inventory-service-west/create": name: null
+			"warehouse-inventory-service-west/delete": name: null
+		}
+	}
+}
+
+// https://github.com/xai-org/plugin-marketplace/issues/763
+// It names 1.0.34, which npm does not have; the current release is the nearest.
+servers: names: tools: {x__y: description: "Join x to y.", plain: description: "Do a plain thing."}
+scenarios: "09-double-underscore": {
+	agents: ["grok"]
+	servers: ["names"]
+	script: [{find: "names/*"}]
+	expect: "reproduces": want: tools: {"names/x__y": offered: "unreachable", "names/plain": offered: "deferred"}
+}
+
+// https://github.com/openai/codex/issues/33266
+// One turn only: headless, a further turn starts Codex again, and it lists afresh.
+servers: vault: tools: {
+	unlock: description: "Unlock the other tool."
+	secret: {description: "Open the vault.", addedBy: "unlock"}
+}
+scenarios: "10-list-changed": {
+	agents: ["codex-0.147.0", "codex"]
+	servers: ["vault"]
+	markers: added: in: "vault/tools/secret/description"
+	script: [{call: "vault/unlock"}, {find: "vault/secret"}]
+	expect: "reproduces": want: {steps: ["done", "unreachable"], markers: added: seen: false}
+}
+
+// https://github.com/google-gemini/gemini-cli/issues/19083
+servers: flood: fillerTools: 520
+scenarios: "11-too-many-tools": {
+	agents: ["gemini-0.38.0", "gemini"]
+	servers: ["flood"]
+	expect: "reproduces": want: {toolCounts: upfront: 520, rejected: [{rule: "count"}]}
+}
+
+// https://github.com/anthropics/claude-code/issues/76239
+servers: slow: {#Lookup, delay: start: "8s"}
+scenarios: "12-slow-server": {
+	agents: ["claude-2.1.205", "claude"]
+	servers: ["slow"]
+	markers: instructions: in: "slow/instructions"
+	script: [{call: "slow/lookup"}]
+	expect: {
+		"reproduces": {
+			agents: ["claude-2.1.205"]
+			want: {servers: slow: late: true, markers: instructions: late: true}
+		}
+		"gone with --mcp-config": {agents: ["claude"], want: markers: instructions: request: 1}
+	}
+}
+
+// https://github.com/anomalyco/opencode/issues/46190
+scenarios: "13-lost-in-compaction": {
+	agents: ["opencode-1.18.12", "opencode1"]
+	servers: ["shop"]
+	markers: instructions: in: "shop/instructions"
+	script: [{call: "shop/lookup"}, {compact: true}, {say: "And order 8?"}, {call: "shop/lookup"}]
+	timeout: "4m"
+	expect: "does not reproduce": want: {
+		steps: ["done", "done", "done", "done"]
+		tools: "shop/lookup": during: {compact: true, say: true}
+		markers: instructions: during: {compact: true, say: true}
+	}
+}
+
+// https://github.com/anthropics/claude-code/issues/55677
+servers: parts: tools: lookup: result: {
+	content: [{type: "text", text: "Order 7 has shipped."}]
+	structuredContent: status: "shipped"
+}
+scenarios: "14-structured-wins": {
+	agents: ["claude-2.1.126", "claude"]
+	servers: ["parts"]
+	markers: {
+		text: in:       "parts/tools/lookup/result/content/0/text"
+		structured: in: "parts/tools/lookup/result/structuredContent/status"
+	}
+	script: [{call: "parts/lookup"}]
+	expect: "reproduces": want: markers: {text: seen: false, structured: seen: true}
+}
+
+// https://github.com/openai/codex/issues/6544
+// It names 0.56, which npm does not have; 0.57.0 is the next.
+servers: logs: tools: {wide: {}, tall: {}}
+scenarios: "15-middle-lost": {
+	agents: ["codex-0.55.0", "codex-0.57.0", "codex"]
+	servers: ["logs"]
+	markers: {
+		wide: {in: "logs/tools/wide/result/content/0/text", length: 40960}
+		tall: {in: "logs/tools/tall/result/content/0/text", length: 4000, fill: "lines"}
+	}
+	script: [{call: "logs/wide"}, {call: "logs/tall"}]
+	expect: {
+		"reproduces in part: only the head survives, and in 0.55.0 too": {
+			agents: ["codex-0.55.0", "codex-0.57.0"]
+			want: markers: wide: ranges: [[0, 5110]]
+		}
+		"reproduces at 40,000 bytes, the most that a script may print": {
+			agents: ["codex"]
+			want: markers: wide: {kept: >39000 & <40000, ranges: [[0, _], [_, 40960]]}
+		}
+		"does not reproduce: 400 lines arrive whole": want: markers: tall: whole: true
+	}
+}
