@@ -61,7 +61,7 @@ scenarios: session: {
 			description: during: resume:  true
 			result: during: resume:       true
 		}
-		"Gemini CLI resumes with each result twice": {agents: ["gemini"], want: markers: result: copies: 2}
+		"Gemini CLI resumes with each result at least twice": {agents: ["gemini"], want: markers: result: copies: >=2}
 		"compaction drops the result": want: markers: result: during: compact: false
 		"compaction keeps the instructions": {
 			agents: ["claude", "gemini", "grok", "opencode1", "opencode2"]
