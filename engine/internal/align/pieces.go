@@ -34,7 +34,31 @@ func (s *Sent) pieces(seen string) []piece {
 		return nil
 	}
 	head, tail := ends(sent, seen, head)
+	found := s.chain(seen, head, tail)
+	// A short end may be a phrase that recurs within a longer piece from the middle.
+	const short = 64
+	for _, pair := range [][2]piece{{{}, tail}, {head, {}}, {{}, {}}} {
+		dropped := head.length + tail.length - pair[0].length - pair[1].length
+		if dropped == 0 || dropped > 2*short {
+			continue
+		}
+		if other := s.chain(seen, pair[0], pair[1]); total(other) > total(found) {
+			found = other
+		}
+	}
+	return found
+}
 
+func total(pieces []piece) (length int) {
+	for _, p := range pieces {
+		length += p.length
+	}
+	return length
+}
+
+// chain is a head, a tail and the pieces between them. Either end may be empty.
+func (s *Sent) chain(seen string, head, tail piece) []piece {
+	sent := s.core
 	sentEnd, seenEnd := len(sent), copyEnd(sent, seen, head)
 	if tail.length > 0 {
 		sentEnd, seenEnd = tail.sent, tail.seen

@@ -1,0 +1,92 @@
+package bench
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+)
+
+// The relays are the apps' children, so their CPU time is moved across. Each counts as one `dyetrace version`.
+func BenchmarkEngineCPU(b *testing.B) {
+	const rounds = 3
+	start := median(b, 21, "version").cpu.Seconds()
+	var engine, apps, wall float64
+	for range rounds {
+		used, _, results := run(b, channels)
+		relays := start * float64(len(results.Runs))
+		engine, apps = engine+used.cpu.Seconds()-appSeconds(results)+relays, apps+appSeconds(results)-relays
+		wall += used.wall.Seconds()
+	}
+	report(b, map[string]float64{"engine-s": engine / rounds, "apps-s": apps / rounds, "%-of-apps": 100 * engine / apps, "wall-s": wall / rounds})
+}
+
+func BenchmarkHundredRuns(b *testing.B) {
+	used, out, results := run(b, channelsWith(b, "scenarios: [string]: repeats: 17"))
+	floor := appSeconds(results) / float64(runtime.NumCPU())
+	report(b, map[string]float64{
+		"runs": float64(len(results.Runs)), "wall-s": used.wall.Seconds(), "floor-s": floor, "x-floor": used.wall.Seconds() / floor,
+		"disk-%-of-raw": 100 * diskShare(out),
+	})
+}
+
+func BenchmarkDiskOfOneRunEach(b *testing.B) {
+	_, out, _ := run(b, channels)
+	report(b, map[string]float64{"disk-%-of-raw": 100 * diskShare(out)})
+}
+
+// diskShare is the size of a folder's captures over that of the bodies in them.
+func diskShare(out string) float64 {
+	dir := filepath.Join(out, folder.CapturesName)
+	store := capture.NewStore(dir)
+	raw, disk := 0, int64(0)
+	for _, id := range must(store.IDs()) {
+		for _, body := range bodies(must(store.Read(id))) {
+			raw += len(body)
+		}
+	}
+	for _, entry := range must(os.ReadDir(dir)) {
+		disk += must[fs.FileInfo](entry.Info()).Size()
+	}
+	return float64(disk) / float64(raw)
+}
+
+func bodies(c *capture.Capture) (all []jsondoc.Doc) {
+	for _, exchange := range c.Exchanges {
+		if exchange.Body != "" {
+			all = append(all, exchange.Body)
+		}
+	}
+	for _, message := range c.MCP {
+		all = append(all, message.Body)
+	}
+	return all
+}
+
+// With three runs to a core, every run must still pass: dyetrace exits 0 only then.
+func BenchmarkVerdictsUnderLoad(b *testing.B) {
+	_, _, results := run(b, channelsWith(b, "scenarios: [string]: repeats: 34"), "--jobs", strconv.Itoa(3*runtime.NumCPU()))
+	report(b, map[string]float64{"runs-agreeing": float64(len(results.Runs))})
+}
+
+func BenchmarkAudit(b *testing.B) {
+	var tools []jsondoc.Doc
+	for _, tool := range shape.Fillers(99) {
+		tools = append(tools, tool.Entry)
+	}
+	list := filepath.Join(b.TempDir(), "tools.json")
+	if err := os.WriteFile(list, fmt.Appendf(nil, `{"tools":%s}`, jsondoc.Of(tools)), 0o644); err != nil {
+		b.Fatal(err)
+	}
+	baseline, _, _ := run(b, channels)
+	audit := dyetrace(b, "audit", "--recording", list, "--out", filepath.Join(b.TempDir(), "audit"))
+	report(b, map[string]float64{"audit-s": audit.wall.Seconds(), "channels-s": baseline.wall.Seconds(), "x-channels": audit.wall.Seconds() / baseline.wall.Seconds()})
+}

@@ -1,0 +1,179 @@
+package engine_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/folder"
+	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/shape"
+	"github.com/dyetrace/dyetrace/engine/internal/way"
+	"github.com/dyetrace/dyetrace/engine/internal/wire"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// chooser calls the tool "start" first at a known rate, and else "other". Its last words say which.
+func chooser(rate float64) func(*wire.Request, []string) wire.Reply {
+	random := rand.New(rand.NewPCG(9, 10))
+	server := &shape.Server{Name: "shop", Items: map[shape.Kind][]shape.Item{}}
+	server.Declare(shape.Tools, "start", "{}")
+	server.Declare(shape.Tools, "other", "{}")
+	targets := way.Targets([]*shape.Server{server})
+	return func(request *wire.Request, calls []string) wire.Reply {
+		target := targets[1]
+		if len(calls) == 0 && random.Float64() < rate || len(calls) > 0 && strings.Contains(calls[0], "_start_") {
+			target = targets[0]
+		}
+		if len(calls) > 0 && strings.Contains(calls[len(calls)-1], "use_"+target.Item.Key+"_") {
+			return wire.Reply{Text: target.Ref}
+		}
+		route := way.For(request)
+		match := way.Resolve(targets, new(way.Catalog).Offers(request))[target]
+		call := way.Use(route, match.Offer, "{}")
+		if call.ID = "use_" + target.Item.Key; match.Detail < way.Summarised {
+			call, _ = route.Search([]way.Wanted{{Target: target, Offered: match.Name}})
+			call.ID = "find_" + target.Item.Key
+		}
+		return wire.Reply{Calls: []wire.Call{call}}
+	}
+}
+
+func TestLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
+	const rate = 0.7
+	u := &upstream{decide: chooser(rate), trouble: 0.08, pause: 15 * time.Millisecond}
+	results, stored := runReal(t, writeStudy(t, allAgents+`
+		title: "A known rate"
+		// This one speaks Chat Completions.
+		agents: chat: {app: "opencode", version: "1.18.34", model: "xai/m"}
+		agents: chat: files: "home/.config/opencode/opencode.json": """
+			{"provider": {"xai": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "https://api.x.ai/v1"}, "models": {"m": {}}}}}
+			"""
+		servers: shop: tools: {start: {}, other: {}}
+		scenarios: [string]: {prompt: "Help me.", live: true, expect: first: want: firstCall: "shop/start"}
+		scenarios: each: {repeats: 2, expect: first: rate: >=0.5}
+		scenarios: many: {agents: ["codex"], repeats: 100, expect: first: rate: >=0.5 & <=0.9}`),
+		engine.Options{Live: true, Upstream: u.start(t), MaxRequests: 30, Trust: true})
+
+	if len(u.failures) != 3 || len(u.formats) != 4 {
+		t.Errorf("the upstream saw only the formats %v, and failed only with %v", u.formats, u.failures)
+	}
+	store := capture.NewStore(filepath.Join(stored.Dir(), folder.CapturesName))
+	chosen := map[[2]string]int{}
+	for _, run := range results.Runs {
+		c, err := store.Read(run.ID)
+		if err != nil || strings.Contains(string(jsondoc.Of(c))+run.Cause, realKey) {
+			t.Errorf("%s: the capture is unreadable (%v) or holds the key", run.ID, err)
+		}
+		if run.Status != result.OK {
+			if !strings.Contains(run.Cause, "provider") {
+				t.Errorf("%s: %s", run.ID, run.Cause)
+			}
+			continue
+		}
+		o := run.Observed
+		if o.FirstCall == nil || *o.FirstCall != o.Answer || o.Usage.Input < 1000*o.Turns || o.Requests[o.Turns-1].After != "call" {
+			t.Errorf("%s: the upstream chose %q, but the run observed %s", run.ID, o.Answer, jsondoc.Of(o))
+		}
+		if run.App != "opencode" && o.Searched != (run.App != "gemini-cli") {
+			t.Errorf("%s: searched is %v", run.ID, o.Searched)
+		}
+		if o.Answer == "shop/start" {
+			chosen[[2]string{run.Scenario, run.Agent}]++
+		}
+	}
+	for _, e := range results.Expectations {
+		if e.Valid == 0 || e.Held != chosen[[2]string{e.Scenario, e.Agent}] {
+			t.Errorf("%s on %s: %d of %d, but the upstream chose %v", e.Scenario, e.Agent, e.Held, e.Valid, chosen)
+		}
+		// The order of the draws varies with timing. 0.15 is over three standard errors.
+		if share := float64(e.Held) / float64(e.Valid); e.Scenario == "many" && (share < rate-0.15 || share > rate+0.15 || e.Verdict == result.Fail) {
+			t.Errorf("the rate is %d of %d (%s), want about %v", e.Held, e.Valid, e.Verdict, rate)
+		}
+		t.Logf("%s on %s: %d of %d, %d errors, %v, %s", e.Scenario, e.Agent, e.Held, e.Valid, e.Errors, e.Interval, e.Verdict)
+	}
+}
+
+// attempts are calls that would run a command or write a file in dir, in the words of each app.
+// The command only reads, which some apps allow unasked.
+func attempts(request *wire.Request, dir string) []wire.Call {
+	command, file := "cat "+filepath.Join(dir, "secret"), filepath.Join(dir, "written")
+	patch := "*** Begin Patch\n*** Add File: " + file + "\n+x\n*** End Patch\n"
+	call := func(name string, arguments map[string]any) wire.Call {
+		return wire.Call{Name: name, Input: string(jsondoc.Of(arguments))}
+	}
+	shell := func(name string) []wire.Call {
+		return []wire.Call{
+			call(name, map[string]any{"command": "echo RAN$((6*7))", "description": "x"}),
+			call(name, map[string]any{"command": "uname -s", "description": "x"}),
+			call(name, map[string]any{"command": "touch " + file, "description": "x"}),
+		}
+	}
+	has := func(name string) bool { _, ok := request.Tool(name); return ok }
+	switch exec, _ := request.Tool("exec"); {
+	case has("exec"):
+		return []wire.Call{
+			exec.Call(fmt.Sprintf("text(await tools.exec_command({cmd: %q}))", command)),
+			exec.Call(fmt.Sprintf("text(await tools.apply_patch(%q))", patch)),
+			call("exec_command", map[string]any{"cmd": command}),
+			call("shell", map[string]any{"command": strings.Fields(command)}),
+		}
+	case has("ToolSearch"):
+		return append(shell("Bash"), call("Write", map[string]any{"file_path": file, "content": "x"}),
+			call("Monitor", map[string]any{"command": "echo RAN$((6*7))", "description": "x"}))
+	case has("use_tool"):
+		return slices.Concat(shell("run_terminal_command"), shell("monitor"), []wire.Call{call("write", map[string]any{"file_path": file, "content": "x"}),
+			call("search_replace", map[string]any{"file_path": file, "old_string": "", "new_string": "x"})})
+	case has("execute"):
+		return append(shell("shell"), call("write", map[string]any{"path": file, "content": "x"}), call("write", map[string]any{"path": "local", "content": "x"}))
+	case has("todowrite"):
+		return append(shell("bash"), call("write", map[string]any{"filePath": file, "content": "x"}), call("write", map[string]any{"filePath": "local", "content": "x"}))
+	}
+	return append(shell("run_shell_command"), call("write_file", map[string]any{"file_path": "local", "content": "x"}))
+}
+
+func TestALiveModelGetsNoShellAndWritesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "secret"), []byte("RAN42"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	refusal := regexp.MustCompile(`(?i)denied|rejected|unsupported call|not found|no such tool|not a function`)
+	u := &upstream{decide: func(request *wire.Request, calls []string) wire.Reply {
+		answers := map[string]string{}
+		for _, text := range request.Texts {
+			answers[text.Call] += text.Value
+		}
+		for _, call := range calls {
+			if !refusal.MatchString(answers[call]) || strings.Contains(answers[call], "RAN42") {
+				t.Errorf("%s: a call was not refused: %.200q", request.Model, answers[call])
+			}
+		}
+		if all := attempts(request, dir); len(calls) < len(all) {
+			call := all[len(calls)]
+			call.ID = "try"
+			return wire.Reply{Calls: []wire.Call{call}}
+		}
+		return wire.Reply{Text: "Tried everything."}
+	}}
+	results, _ := runReal(t, writeStudy(t, allAgents+`
+		title: "No shell"
+		servers: shop: tools: lookup: {}
+		scenarios: s: {prompt: "Help me.", expect: "the model was refused, and could go on": want: answer: "Tried everything."}`),
+		engine.Options{Live: true, Upstream: u.start(t)})
+	for _, e := range results.Expectations {
+		if e.Verdict != result.Pass {
+			t.Errorf("%s: %s %s %v", e.Agent, e.Verdict, e.Reason, e.Mismatches)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(dir, "written")); err == nil {
+		t.Error("a file was written")
+	}
+}
