@@ -90,7 +90,7 @@ func (s *Sent) Occurrences(seen *Seen) []Span {
 	for _, view := range seen.views {
 		var spans []Span
 		for from := 0; s.core != ""; {
-			at := strings.Index(view.text[from:], s.core)
+			at := index(view.text[from:], s.core)
 			if at < 0 {
 				break
 			}
@@ -110,7 +110,7 @@ func (s *Sent) In(seen *Seen, filter Filter) Copy {
 		return Copy{}
 	}
 	for _, view := range seen.views {
-		if at := strings.Index(view.text, s.core); at >= 0 {
+		if at := index(view.text, s.core); at >= 0 {
 			return s.measure(view, []piece{{0, at, len(s.core)}})
 		}
 	}

@@ -95,51 +95,10 @@ func copyEnd(sent, seen string, head piece) int {
 	if head.length == 0 || head.length == len(sent) || head.seenEnd()+minEnd > len(seen) {
 		return len(seen)
 	}
-	if at := strings.Index(seen[head.seenEnd():], seen[head.seen:head.seenEnd()+minEnd]); at >= 0 {
+	if at := index(seen[head.seenEnd():], seen[head.seen:head.seenEnd()+minEnd]); at >= 0 {
 		return head.seenEnd() + at
 	}
 	return len(seen)
-}
-
-// longestPrefix finds the first of the longest prefixes of sent that seen holds.
-func longestPrefix(sent, seen string) (best piece) {
-	for from, want := 0, minEnd; want <= len(sent); want = best.length + 1 {
-		at := strings.Index(seen[from:], sent[:want])
-		if at < 0 {
-			break
-		}
-		best = piece{0, from + at, commonPrefix(sent, seen[from+at:])}
-		from += at + 1
-	}
-	return best
-}
-
-// longestSuffix finds the last of the longest suffixes of sent that seen holds.
-func longestSuffix(sent, seen string) (best piece) {
-	for want := minEnd; want <= len(sent); want = best.length + 1 {
-		at := strings.LastIndex(seen, sent[len(sent)-want:])
-		if at < 0 {
-			break
-		}
-		end := at + want
-		length := commonSuffix(sent, seen[:end])
-		best, seen = piece{len(sent) - length, end - length, length}, seen[:end-1]
-	}
-	return best
-}
-
-func commonPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func commonSuffix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }
 
 // tidy trims pieces to whole characters that are not white space.
