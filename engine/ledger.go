@@ -75,11 +75,7 @@ func (l *ledger) enter(i int, c *capture.Capture) {
 }
 
 func share[T any](l *ledger, value T) T {
-	type key struct {
-		kind   *T
-		digest [sha256.Size]byte
-	}
-	first, _ := l.shared.LoadOrStore(key{digest: sha256.Sum256([]byte(jsondoc.Of(value)))}, value)
+	first, _ := l.shared.LoadOrStore(sha256.Sum256(fmt.Appendf(nil, "%T%s", value, jsondoc.Of(value))), value)
 	return first.(T)
 }
 

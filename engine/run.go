@@ -221,17 +221,11 @@ func (r *runner) attempt(ctx context.Context, job study.Job) (c *capture.Capture
 	_, _ = backoff.Retry(ctx, func() (any, error) {
 		c = setup.newCapture(job)
 		c.Run.Retries, retries = retries, retries+1
-		if setup.err != nil {
-			c.Failure = setup.err.Error()
-			return nil, nil
+		err := setup.run(ctx, job, r.budget, c)
+		if failure, ok := errors.AsType[*trial.ProviderError](err); !ok || !failure.Transient {
+			return nil, backoff.Permanent(err)
 		}
-		t := setup.Trial
-		t.Job, t.Budget = job, r.budget
-		err := t.Run(ctx, c)
-		if failure, ok := errors.AsType[*trial.ProviderError](err); ok && failure.Transient {
-			return nil, err
-		}
-		return nil, nil
+		return nil, err
 	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(attempts), backoff.WithMaxElapsedTime(0))
 	return c
 }

@@ -156,3 +156,14 @@ func (s *setup) newCapture(job study.Job) *capture.Capture {
 	}
 	return c
 }
+
+// run fills in a job's capture.
+func (s *setup) run(ctx context.Context, job study.Job, budget *live.Budget, c *capture.Capture) error {
+	if s.err != nil {
+		c.Failure = s.err.Error()
+		return s.err
+	}
+	t := s.Trial
+	t.Job, t.Budget = job, budget
+	return t.Run(ctx, c)
+}

@@ -95,8 +95,8 @@ func (s *Stored) Restore(results *result.Results) error {
 		return nil
 	}
 	defer s.folder.Close()
-	if err := s.folder.Lock(); err != nil {
-		return nil //nolint:nilerr // a run is at work there, and will write its own
+	if s.folder.Lock() != nil {
+		return nil // a run is at work there, and will write its own
 	}
 	return s.folder.WriteResults(results)
 }

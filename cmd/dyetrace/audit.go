@@ -32,11 +32,12 @@ Rules:` + ruleList(),
 			}
 			var recording *engine.Recording
 			var err error
-			if recordingPath == "" {
+			switch {
+			case recordingPath == "":
 				recording, err = engine.Record(cmd.Context(), server)
-			} else if len(args) > 0 {
+			case len(args) > 0:
 				err = errors.New("name a recording or a command, not both")
-			} else {
+			default:
 				recording, err = engine.ReadRecording(recordingPath)
 			}
 			if err != nil {

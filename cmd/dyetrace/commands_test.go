@@ -21,6 +21,7 @@ import (
 
 // scriptCommands are what scripts can do beyond testscript's own commands.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+	"audited":   cmdAudited,
 	"fits":      cmdFits,
 	"json":      cmdJSON,
 	"killstorm": cmdKillStorm,

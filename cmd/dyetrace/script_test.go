@@ -54,9 +54,7 @@ func TestRealApps(t *testing.T) {
 				env.Vars = append(env.Vars, variable)
 			}
 		}
-		root, err := filepath.Abs("../..")
-		env.Setenv("REPO", root)
-		return err
+		return nil
 	}
 	testscript.RunT(oneByOne{t}, params)
 }

@@ -47,8 +47,8 @@ func BenchmarkPlan(b *testing.B) {
 
 // The stored runs are copies of one real run of each app. check shares no work between them.
 func BenchmarkCheck(b *testing.B) {
-	_, real, _ := run(b, channels)
-	small, large := multiply(b, real, 167), multiply(b, real, 1667)
+	_, once, _ := run(b, channels)
+	small, large := multiply(b, once, 167), multiply(b, once, 1667)
 	checked := median(b, 3, "check", small)
 
 	began := time.Now()

@@ -4,8 +4,10 @@ package language
 import (
 	"io/fs"
 	"strings"
+	"sync"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/parser"
 
 	"github.com/dyetrace/dyetrace/schema"
@@ -26,9 +28,12 @@ func Files() map[string][]byte {
 	return files
 }
 
+// Context builds the engine's own CUE values, which combine with those of any study.
+var Context = sync.OnceValue(func() *cue.Context { return cuecontext.New() })
+
 // Definition compiles "Study", "Observed" or "Recipe", each from its own file.
 // In #Study the other two are left open, since they are checked apart.
-func Definition(ctx *cue.Context, name string) cue.Value {
+func Definition(name string) cue.Value {
 	file := strings.ToLower(name) + ".cue"
 	source, err := schema.Language.ReadFile(file)
 	must(err)
@@ -37,7 +42,7 @@ func Definition(ctx *cue.Context, name string) cue.Value {
 	}
 	syntax, err := parser.ParseFile(Prefix+file, source)
 	must(err)
-	return ctx.BuildFile(syntax).LookupPath(cue.MakePath(cue.Def(name)))
+	return Context().BuildFile(syntax).LookupPath(cue.MakePath(cue.Def(name)))
 }
 
 // must stops at an error in the embedded files, which any test would have met.

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/cuecontext"
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
@@ -147,9 +146,9 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s", app, strings.Join(Builtin(), ", "))
 	}
 	if !b.definition.Exists() {
-		b.definition = language.Definition(cuecontext.New(), "Recipe")
+		b.definition = language.Definition("Recipe")
 	}
-	compiled := b.definition.Context().CompileBytes(source, cue.Filename(language.Prefix+"apps/"+app+".cue"))
+	compiled := language.Context().CompileBytes(source, cue.Filename(language.Prefix+"apps/"+app+".cue"))
 	b.recipes[app] = compiled.Unify(b.definition)
 	return b.recipes[app], nil
 }
@@ -168,7 +167,7 @@ func (b *Book) Render(app string, launch Launch) (*Recipe, error) {
 	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	input := jsondoc.Of(launch).With("release", jsondoc.Of(releaseNumber(launch.Version))).
 		With("os", jsondoc.Of(runtime.GOOS)).With("arch", jsondoc.Of(arch))
-	value = value.FillPath(cue.MakePath(cue.Str("run")), value.Context().CompileString(string(input)))
+	value = value.FillPath(cue.MakePath(cue.Str("run")), language.Context().CompileString(string(input)))
 	text, err := value.MarshalJSON()
 	if err != nil {
 		return nil, err

@@ -139,7 +139,7 @@ func (s *Stub) use(method string, params jsondoc.Doc) (jsondoc.Doc, error) {
 	}
 	switch method {
 	case "prompts/get":
-		return jsondoc.Doc(`{"messages":[{"role":"user","content":{"type":"text","text":` + jsondoc.Of(text) + `}}]}`), nil
+		return `{"messages":[{"role":"user","content":{"type":"text","text":` + jsondoc.Of(text) + `}}]}`, nil
 	case "resources/read":
 		contents := jsondoc.Doc("").With("uri", params.At("uri"))
 		if mimeType := item.Entry.At("mimeType"); mimeType != "" {

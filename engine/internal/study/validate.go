@@ -19,7 +19,7 @@ import (
 // definition compiles a part of the language on first use.
 func (l *loader) definition(name string) cue.Value {
 	if _, known := l.definitions[name]; !known {
-		l.definitions[name] = language.Definition(l.root.Context(), name)
+		l.definitions[name] = language.Definition(name)
 	}
 	return l.definitions[name]
 }

@@ -26,7 +26,10 @@ func fieldOr(value cue.Value, name string) cue.Value {
 func fields(value cue.Value) iter.Seq2[string, cue.Value] {
 	return func(yield func(string, cue.Value) bool) {
 		iterator, err := value.Fields()
-		for err == nil && iterator.Next() && yield(iterator.Selector().Unquoted(), iterator.Value()) {
+		for err == nil && iterator.Next() {
+			if !yield(iterator.Selector().Unquoted(), iterator.Value()) {
+				return
+			}
 		}
 	}
 }

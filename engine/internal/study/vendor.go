@@ -45,7 +45,7 @@ func (v vendored) redirectImports(file *ast.File) error {
 			if err != nil {
 				return err
 			}
-			imported.Path = path.Join(module.ModulePath(), vendorDir, area, imported.Path)
+			imported.Path = path.Join(ast.ParseImportPath(module.Module).Path, vendorDir, area, imported.Path)
 			spec.Path.Value = strconv.Quote(imported.String())
 			break
 		}

@@ -6,6 +6,7 @@ import (
 
 	"cuelang.org/go/cue"
 
+	"github.com/dyetrace/dyetrace/engine/internal/language"
 	"github.com/dyetrace/dyetrace/engine/internal/suggest"
 )
 
@@ -147,6 +148,6 @@ func allowsAll(want, schema cue.Value) bool {
 		return true
 	}
 	// CUE does not see that true | false is bool, nor through a field's being optional.
-	all := want.Context().CompileString(strings.ReplaceAll(Show(schema), "bool", "true | false"))
+	all := language.Context().CompileString(strings.ReplaceAll(Show(schema), "bool", "true | false"))
 	return all.Err() == nil && want.Subsume(all) == nil
 }

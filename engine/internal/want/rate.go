@@ -1,10 +1,14 @@
 package want
 
-import "cuelang.org/go/cue"
+import (
+	"cuelang.org/go/cue"
+
+	"github.com/dyetrace/dyetrace/engine/internal/language"
+)
 
 // Allows reports whether a rate satisfies a bound.
 func Allows(bound cue.Value, rate float64) bool {
-	return bound.Unify(bound.Context().Encode(rate)).Validate(cue.Concrete(true)) == nil
+	return bound.Unify(language.Context().Encode(rate)).Validate(cue.Concrete(true)) == nil
 }
 
 // Allowed counts the rates that satisfy a bound, among steps+1 even ones from low to high.

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/language"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -105,7 +106,7 @@ func holds(want cue.Value, observed gjson.Result) bool {
 	if err != nil {
 		return false
 	}
-	got := want.Context().BuildExpr(expression)
+	got := language.Context().BuildExpr(expression)
 	unified := want.Unify(got)
 	if unified.Validate(cue.Concrete(true)) == nil && unified.Equals(got) {
 		return true

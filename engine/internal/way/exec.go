@@ -11,7 +11,6 @@ import (
 // execMode is Codex's code mode: a script looks tools up in ALL_TOOLS and calls
 // them, and the model sees what the script prints.
 type execMode struct {
-	listed
 	exec wire.Tool
 }
 

@@ -16,7 +16,6 @@ import (
 // executeMode is OpenCode's code mode: a catalogue summarises some tools, a
 // script can search for all of them, and the model sees what the script returns.
 type executeMode struct {
-	listed
 	execute wire.Tool
 }
 

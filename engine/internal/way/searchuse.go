@@ -12,7 +12,6 @@ import (
 
 // searchAndUse is Grok Build's way: one tool searches and another calls what it found.
 type searchAndUse struct {
-	listed
 	search, use wire.Tool
 }
 

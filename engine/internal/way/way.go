@@ -89,7 +89,7 @@ func Use(way Way, offer Offer, arguments jsondoc.Doc) wire.Call {
 	return way.Call(offer, arguments)
 }
 
-// listed is the plain way: every tool is declared in the request. The other ways embed it for its defaults.
+// listed is the plain way: every tool is declared in the request. Other ways embed it for its defaults.
 type listed struct{}
 
 func (listed) offers(wire.Text) []Offer         { return nil }

@@ -1,0 +1,43 @@
+DYETRACE := bin/dyetrace
+STUDIES := $(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json))
+
+.PHONY: build channels test test-quick studies findings lint cross bench fuzz
+
+build:
+	go build -o $(DYETRACE) ./cmd/dyetrace
+
+# The main job: one server, a marker in each channel, the real apps.
+channels: build
+	$(DYETRACE) run scenarios/channels
+
+# One package at a time, since the real apps take all cores.
+test:
+	go test -p 1 -timeout 40m ./...
+
+# Without the real apps and the browser.
+test-quick:
+	go test -short ./...
+
+# Every bundled study that runs offline must pass, and match its findings.
+studies: build
+	@status=0; for study in $(STUDIES); do $(DYETRACE) run $$study --trust --frozen || status=1; done; exit $$status
+
+findings: build
+	for study in $(STUDIES); do $(DYETRACE) run $$study --trust --update || exit 1; done
+
+lint:
+	go build ./...
+	go vet ./...
+	golangci-lint run ./...
+
+cross:
+	for target in darwin/arm64 darwin/amd64 linux/arm64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -o /dev/null ./cmd/dyetrace || exit 1; done
+
+# BENCH=Vet|Plan picks some.
+bench: build
+	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 60m ./engine/internal/bench ./engine/internal/trial
+
+fuzz:
+	for package in align capture shape way wire; do \
+		go test ./engine/internal/$$package -run '^$$' -fuzz . -fuzztime $(or $(FUZZTIME),30s) || exit 1; done
