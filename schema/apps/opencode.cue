@@ -65,7 +65,9 @@ args: list.Concat([
 	if _v2 {["--standalone"]},
 	if run.resume {["--continue"]},
 	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {(_quoted & {value: a.value}).out}]},
-	if run.pick == _|_ {["--", run.prompt]},
+
+	// OpenCode 2 says twice what follows "--", so a space keeps a leading dash from being an option.
+	if run.pick == _|_ {[regexp.ReplaceAll("^-", run.prompt, " -")]},
 ])
 
 idle: [{name: "todowrite", arguments: todos: [{content: "Wait $N", status: "completed", priority: "low"}]}]
