@@ -29,8 +29,9 @@ type auditor struct {
 	Subject
 	*result.Audit
 	prose []shape.Text
-	// valid are the runs with an observation, and labels names each in findings, by app and version.
-	valid  []result.Run
+	// The runs with an observation are refused if the app never asked for the tools, and else valid.
+	valid, refused []result.Run
+	// labels names each of them in findings, by app and version.
 	labels map[[2]string]string
 }
 
@@ -76,7 +77,12 @@ func (a *auditor) add(run result.Run) {
 	if slices.ContainsFunc(a.Runs, func(other result.Run) bool { return other.App == run.App && other.Version != run.Version }) {
 		label += " " + run.Version
 	}
-	a.valid, a.labels[[2]string{run.App, run.Version}] = append(a.valid, run), label
+	a.labels[[2]string{run.App, run.Version}] = label
+	if a.ToolCount > 0 && !slices.Contains(run.Observed.Servers[a.Audit.Server].Methods, shape.Tools.ListMethod()) {
+		a.refused = append(a.refused, run)
+	} else {
+		a.valid = append(a.valid, run)
+	}
 	for _, text := range a.prose {
 		seen := run.Observed.Texts[text.Path.String()]
 		entry := result.AuditText{

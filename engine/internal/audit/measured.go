@@ -17,10 +17,14 @@ import (
 )
 
 // perApp writes a line of evidence for each app, and one line for apps that share it.
-func (a *auditor) perApp(evidence func(run result.Run) string) (lines []string) {
+func (a *auditor) perApp(evidence func(run result.Run) string) []string {
+	return a.grouped(a.valid, evidence)
+}
+
+func (a *auditor) grouped(runs []result.Run, evidence func(run result.Run) string) (lines []string) {
 	var texts []string
 	apps := map[string][]string{}
-	for _, run := range a.valid {
+	for _, run := range runs {
 		if text := evidence(run); text != "" {
 			if apps[text] = append(apps[text], a.labels[[2]string{run.App, run.Version}]); len(apps[text]) == 1 {
 				texts = append(texts, text)
@@ -28,7 +32,7 @@ func (a *auditor) perApp(evidence func(run result.Run) string) (lines []string) 
 		}
 	}
 	for _, text := range texts {
-		if len(apps[text]) == len(a.valid) && len(a.valid) > 1 {
+		if len(apps[text]) == len(a.labels) && len(a.labels) > 1 {
 			apps[text] = []string{"every app"}
 		}
 		lines = append(lines, strings.Join(apps[text], ", ")+": "+text)
@@ -58,6 +62,12 @@ func (a *auditor) textsOf(run result.Run) (texts []result.AuditText) {
 		}
 	}
 	return texts
+}
+
+func (a *auditor) refusals() []string {
+	return a.grouped(a.refused, func(run result.Run) string {
+		return "it sent only " + strings.Join(run.Observed.Servers[a.Audit.Server].Methods, ", ")
+	})
 }
 
 func (a *auditor) toolsWith(fate string) []string {

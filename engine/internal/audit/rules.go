@@ -24,6 +24,11 @@ func Rules() []Rule { return rules }
 
 var rules = []Rule{
 	{
+		"server-refused", result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.",
+		"Answer initialize with a serverInfo that has a name and a version, the tools capability, and a protocol version that the app speaks.",
+		(*auditor).refusals,
+	},
+	{
 		ruleDropped, result.Loss, "Some tools never reach the model.",
 		"Use only letters, digits, - and single underscores in names, send a valid object schema, and list all tools on one page.",
 		func(a *auditor) []string { return a.toolsWith(result.ToolDropped) },

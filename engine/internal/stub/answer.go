@@ -65,6 +65,10 @@ func (s *Stub) greet(negotiated jsondoc.Doc) jsondoc.Doc {
 	}
 	greeting := s.Shape.Greeting
 	if version := negotiated.At("protocolVersion"); version != "" {
+		// A recorded server was offered the newest version, so it speaks none after the one that it chose.
+		if recorded := greeting.Get("protocolVersion").Str; recorded != "" && s.Shape.Pinned == "" {
+			version = min(version, jsondoc.Of(recorded))
+		}
 		return greeting.With("protocolVersion", version)
 	}
 	greeting = greeting.WithDefault("supportedVersions", negotiated.At("supportedVersions"))
