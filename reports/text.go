@@ -3,10 +3,10 @@ package reports
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"github.com/kballard/go-shellquote"
 	"github.com/mattn/go-runewidth"
 )
@@ -57,13 +57,7 @@ var columns = &runewidth.Condition{StrictEmojiNeutral: true}
 func shorten(text string, width int) string { return columns.Truncate(text, width, "...") }
 
 // thousands writes 4096 as "4,096".
-func thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
+func thousands(n int) string { return humanize.Comma(int64(n)) }
 
 // Count writes "1 run" or "2 runs".
 func Count(n int, noun string) string {

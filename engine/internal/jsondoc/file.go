@@ -2,6 +2,7 @@ package jsondoc
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,15 +19,19 @@ func UTF8(data []byte) ([]byte, error) {
 	return text, err
 }
 
-// Decode reads a JSON file's bytes into value. A syntax error names its line.
+// Decode reads a JSON file's bytes into value. An error names its line.
 func Decode(data []byte, value any) error {
 	data, err := UTF8(data)
 	if err != nil {
 		return err
 	}
 	err = json.Unmarshal(data, value)
+	line := func(offset int64) int { return bytes.Count(data[:offset], []byte("\n")) + 1 }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", bytes.Count(data[:syntax.Offset], []byte("\n"))+1, err)
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(wrong.Offset), cmp.Or(wrong.Field, "the file"), wrong.Value)
 	}
 	return err
 }

@@ -92,6 +92,19 @@ func (c *conversation) sample(r *request, part wire.Part, text wire.Text) *sampl
 	return s
 }
 
+// distinctParts yields each part once, with the first request that held it.
+func (c *conversation) distinctParts(yield func(*request, wire.Part) bool) {
+	visited := map[*wire.Content]bool{}
+	for _, r := range c.requests {
+		for _, part := range r.Parts {
+			if !visited[part.Content] && !yield(r, part) {
+				return
+			}
+			visited[part.Content] = true
+		}
+	}
+}
+
 // blankMessages takes the user's own words out of a sample: they are no sighting.
 // If a server says the same, only a sample that is little more than the message is the user's.
 func (c *conversation) blankMessages(s *sample) {

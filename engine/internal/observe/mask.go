@@ -75,25 +75,18 @@ func (m *masker) learn(c *conversation) {
 	for _, match := range c.resolved() {
 		offered[match.Name] = true
 	}
-	visited := map[*wire.Content]bool{}
-	for _, r := range c.requests {
-		for _, part := range r.Parts {
-			if visited[part.Content] {
-				continue
+	for r, part := range c.distinctParts {
+		for _, data := range part.Media {
+			m.keepMedia(r.exchange.Body, data)
+		}
+		offers := slices.DeleteFunc(slices.Clone(c.catalog.In(way.For(r.Request), part)), func(o way.Offer) bool { return !offered[o.Name] })
+		for _, offer := range offers {
+			if offer.Tool != nil {
+				offer.Tool.Definition.MapStrings(func(_ []string, text string) string { return m.keep(text) })
 			}
-			visited[part.Content] = true
-			for _, data := range part.Media {
-				m.keepMedia(r.exchange.Body, data)
-			}
-			offers := slices.DeleteFunc(slices.Clone(c.catalog.In(way.For(r.Request), part)), func(o way.Offer) bool { return !offered[o.Name] })
-			for _, offer := range offers {
-				if offer.Tool != nil {
-					offer.Tool.Definition.MapStrings(func(_ []string, text string) string { return m.keep(text) })
-				}
-			}
-			for _, text := range part.Texts {
-				m.learnText(text, offers)
-			}
+		}
+		for _, text := range part.Texts {
+			m.learnText(text, offers)
 		}
 	}
 }

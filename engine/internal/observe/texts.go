@@ -80,17 +80,10 @@ func scopeName(path shape.Path) string {
 // definitions has a sample for each distinct offer, by the name of its tool.
 func (c *conversation) definitions() map[string][]*sample {
 	definitions := map[string][]*sample{}
-	visited := map[*wire.Content]bool{}
-	for _, r := range c.requests {
-		for _, part := range r.Parts {
-			if visited[part.Content] {
-				continue
-			}
-			visited[part.Content] = true
-			for _, offer := range c.catalog.In(way.For(r.Request), part) {
-				text := wire.Text{Value: offer.Text, Place: offer.Place}
-				definitions[offer.Name] = append(definitions[offer.Name], &sample{Text: text, first: r, partPath: part.Path})
-			}
+	for r, part := range c.distinctParts {
+		for _, offer := range c.catalog.In(way.For(r.Request), part) {
+			text := wire.Text{Value: offer.Text, Place: offer.Place}
+			definitions[offer.Name] = append(definitions[offer.Name], &sample{Text: text, first: r, partPath: part.Path})
 		}
 	}
 	return definitions

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -57,7 +58,7 @@ func ParseRecording(data []byte) (*Recording, error) {
 	}
 	var recording Recording
 	if err := json.Unmarshal([]byte(doc), &recording); err != nil {
-		return nil, err
+		return nil, cmp.Or(jsondoc.Decode(data, &recording), err) // the file as it was saved gives the line
 	}
 	return &recording, nil
 }

@@ -35,6 +35,17 @@ func TestOverridesKeepTheRecordedOrderAndSpelling(t *testing.T) {
 	}
 }
 
+func TestABadRecordingNamesItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\r\n\"format\": 1,\r\n\"startupMillis\": \"5\"}": "line 3: startupMillis cannot be a JSON string",
+		"{\n\"format\": 1,}": "line 2: invalid character '}' looking for beginning of object key string",
+	} {
+		if _, err := shape.ParseRecording([]byte(text)); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func FuzzRecording(f *testing.F) {
 	f.Add(`{"format":1,"initialize":{"instructions":"x"},"lists":{"tools":[{"tools":[{"name":"a"},{"name":"a"},3]}]},"calls":[{"tool":"a","arguments":{},"result":{}},{"tool":"a","arguments":{"b":1},"error":{}}]}`)
 	f.Add(`{"result":{"tools":[{"name":"a","description":"b"}]}}`)

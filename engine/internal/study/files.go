@@ -40,7 +40,7 @@ func Locate(given string) (Location, error) {
 	root := absolute
 	if !info.IsDir() {
 		if root = filepath.Dir(absolute); filepath.Ext(given) != ".cue" {
-			return Location{}, fmt.Errorf("%s: a study is a .cue file or a folder", given)
+			return Location{}, fmt.Errorf("%s: a study is a folder, or a file whose name ends in .cue, in lower case", given)
 		}
 	}
 	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
