@@ -52,10 +52,13 @@ func TestLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
 	u := &upstream{decide: chooser(rate), trouble: 0.08, pause: 15 * time.Millisecond}
 	results, stored := runReal(t, writeStudy(t, allAgents+`
 		title: "A known rate"
-		// This one speaks Chat Completions.
-		agents: chat: {app: "opencode", version: "1.18.34", model: "xai/m"}
-		agents: chat: files: "home/.config/opencode/opencode.json": """
-			{"provider": {"xai": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "https://api.x.ai/v1"}, "models": {"m": {}}}}}
+		// With a model of the user's own, Grok Build speaks Chat Completions.
+		agents: chat: {app: "grok-build", version: "1.0.41", model: "own"}
+		agents: chat: files: "home/.grok/config.toml": """
+			[model.own]
+			model = "own"
+			base_url = "https://api.x.ai/v1"
+			env_key = "XAI_API_KEY"
 			"""
 		servers: shop: tools: {start: {}, other: {}}
 		scenarios: [string]: {prompt: "Help me.", live: true, expect: first: want: firstCall: "shop/start"}

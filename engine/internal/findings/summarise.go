@@ -40,13 +40,12 @@ type runFinding struct {
 	Model  string        `json:"model,omitempty"`
 }
 
-// textFinding leaves out request numbers and paths, which depend on how many harmless
-// turns a start took, and the suffix, which is the app's own text.
+// textFinding leaves out request numbers, paths and lateness, which depend on a race
+// between an app and its servers, and the suffix, which is the app's own text.
 type textFinding struct {
 	Seen      bool     `json:"seen"`
 	After     *string  `json:"after,omitempty"`
 	Place     *string  `json:"place,omitempty"`
-	Late      bool     `json:"late,omitempty"`
 	Gone      bool     `json:"gone,omitempty"`
 	Kept      int      `json:"kept"`
 	Sent      int      `json:"sent"`
@@ -103,7 +102,7 @@ func subjects(o *result.Observed, add func(subject string, value any)) {
 func conversation(prefix string, seen result.SubagentSeen, add func(string, any)) {
 	for name, marker := range seen.Markers {
 		finding := textOf(marker.TextSeen)
-		finding.Late, finding.Gone = marker.Late, marker.Seen && len(marker.Present) > 0 && !marker.Present[len(marker.Present)-1]
+		finding.Gone = marker.Seen && len(marker.Present) > 0 && !marker.Present[len(marker.Present)-1]
 		add(prefix+"marker "+name, finding)
 	}
 	for ref, tool := range seen.Tools {
