@@ -17,7 +17,7 @@ import (
 
 // The relays are the apps' children, so their CPU time is moved across. Each counts as one `dyetrace version`.
 func BenchmarkEngineCPU(b *testing.B) {
-	const rounds = 3
+	const rounds = 5
 	start := median(b, 21, "version").cpu.Seconds()
 	var engine, apps, wall float64
 	for range rounds {

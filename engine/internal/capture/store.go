@@ -85,7 +85,8 @@ func (s *Store) encoder(c *Capture, data []byte) (*zstd.Encoder, error) {
 	if err := s.writeFile(s.dictionaryPath(id), s.encoders[""].EncodeAll(dictionary, nil)); err != nil {
 		return nil, err
 	}
-	encoder, err := newEncoder(zstd.WithEncoderDictRaw(id, dictionary))
+	// The fastest level indexes a dictionary several times faster, and finds its long matches as well.
+	encoder, err := newEncoder(zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderDictRaw(id, dictionary))
 	// A sweep over many versions must not keep an encoder for each.
 	const maxEncoders = 32
 	for other := range s.encoders {
