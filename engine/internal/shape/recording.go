@@ -60,6 +60,11 @@ func ParseRecording(data []byte) (*Recording, error) {
 	if err := json.Unmarshal([]byte(doc), &recording); err != nil {
 		return nil, cmp.Or(jsondoc.Decode(data, &recording), err) // the file as it was saved gives the line
 	}
+	for i, call := range recording.Calls {
+		if call.Arguments == "" || cmp.Or(call.Result, call.Error) == "" {
+			return nil, fmt.Errorf("calls[%d], of the tool %q, needs its arguments and a result or an error", i, call.Tool)
+		}
+	}
 	return &recording, nil
 }
 

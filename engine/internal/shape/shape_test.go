@@ -46,6 +46,16 @@ func TestABadRecordingNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestARecordedCallMustBeWhole(t *testing.T) {
+	const want = `calls[1], of the tool "a", needs its arguments and a result or an error`
+	for _, call := range []string{`{"tool":"a","arguments":{}}`, `{"tool":"a","result":{}}`} {
+		_, err := shape.ParseRecording([]byte(`{"format":1,"calls":[{"tool":"a","arguments":{},"error":{}},` + call + `]}`))
+		if err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", call, err, want)
+		}
+	}
+}
+
 func FuzzRecording(f *testing.F) {
 	f.Add(`{"format":1,"initialize":{"instructions":"x"},"lists":{"tools":[{"tools":[{"name":"a"},{"name":"a"},3]}]},"calls":[{"tool":"a","arguments":{},"result":{}},{"tool":"a","arguments":{"b":1},"error":{}}]}`)
 	f.Add(`{"result":{"tools":[{"name":"a","description":"b"}]}}`)
