@@ -21,11 +21,11 @@ package schema
 	tokens?: null | {
 		// The servers' definitions, names and instructions before the first step.
 		upfront?: uint
-		// What searching for tools added.
+		// What searching for tools added, or an app's announcing them again after a resume.
 		found?: uint
 		// What each call or read added, by step.
 		results?: [string]: uint
-		// Those results, summed over every request that carried them.
+		// Those results, summed over every request that carried them, without the turns spent waiting for a server.
 		paid?: uint
 	}
 

@@ -92,6 +92,8 @@ type Exchange struct {
 	Host   string        `json:"host"`
 	Path   string        `json:"path"`
 	Label
+	// Waited says that the scripted model answered only to pass a turn, while it waited for a server.
+	Waited bool `json:"waited,omitempty"`
 	// Bytes is the size of the body after decompression.
 	Bytes  int         `json:"bytes"`
 	Body   jsondoc.Doc `json:"body,omitempty"`

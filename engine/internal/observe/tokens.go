@@ -66,7 +66,10 @@ func (c *conversation) tokens() *result.Tokens {
 					carried += counter.count(s.Value)
 				}
 			}
-			tokens.Results[step.Label], tokens.Paid = max(tokens.Results[step.Label], carried), tokens.Paid+carried
+			tokens.Results[step.Label] = max(tokens.Results[step.Label], carried)
+			if !r.exchange.Waited {
+				tokens.Paid += carried
+			}
 		}
 	}
 	return tokens

@@ -20,6 +20,7 @@ type conversation struct {
 	over    chan struct{}
 	label   capture.Label
 	pending *incoming
+	startup startup
 }
 
 func (p *Pilot) newConversation(name string) *conversation {
@@ -75,6 +76,11 @@ func (c *conversation) act(ctx context.Context, call wire.Call) (id string, err 
 // take runs steps, and records how each ended.
 func (c *conversation) take(ctx context.Context, steps []script.Step) error {
 	for _, step := range steps {
+		if !step.Verb.ByUser() {
+			if err := c.rejoin(ctx); err != nil {
+				return fmt.Errorf("before step %q: %w", step.Label, err)
+			}
+		}
 		c.label.Step, c.label.After = step.Label, step.Verb
 		end := capture.StepEnd{Label: step.Label}
 		var err error

@@ -28,7 +28,7 @@ func (c *conversation) beginTurn(ctx context.Context, turn Turn) error {
 	} else if err != nil || !restarted {
 		return err
 	}
-	return c.settle(ctx)
+	return c.settle(ctx, turn.Verb != script.Prompt)
 }
 
 // endTurn answers with closing words until the app ends the turn.

@@ -1,12 +1,14 @@
 package pilot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dyetrace/dyetrace/engine/internal/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/stub"
 	"github.com/dyetrace/dyetrace/engine/internal/way"
 	"github.com/dyetrace/dyetrace/engine/internal/wire"
@@ -25,33 +27,70 @@ const (
 	// An app that shows no sign of a ready server after this long is not going to.
 	// A server without tools gets less, since there is no sign to wait for.
 	showTimeout, toollessTimeout = 6 * time.Second, 1500 * time.Millisecond
+	// longestPause is the most time between two turns of waiting.
+	longestPause = 1500 * time.Millisecond
 )
+
+// startup is what the model knows of the app's current process.
+type startup struct {
+	// first is the time of its first request.
+	first time.Duration
+	// firstWait is the id of the first call that passed a turn with it.
+	firstWait string
+	// unconfirmed says that it has replayed a history, and may not have the servers shown there.
+	unconfirmed bool
+}
 
 // settle makes late differ from never: it holds the conversation, with harmless
 // turns if need be, until a request was built with every server ready.
-func (c *conversation) settle(ctx context.Context) error {
+func (c *conversation) settle(ctx context.Context, resumed bool) error {
 	for _, s := range c.stubs {
 		if err := c.awaitReady(ctx, s); err != nil {
 			return err
 		}
 	}
-	first := c.pending.exchange.At
-	for pause := time.Duration(0); ; pause = 2*pause + 100*time.Millisecond {
-		unknown := c.unknownServer(first)
-		if unknown == nil {
+	c.startup = startup{first: c.pending.exchange.At, unconfirmed: resumed}
+	return c.passTurns(ctx, func() *stub.Stub { return c.unknownServer(c.pending.Request, c.recipe.Waits) })
+}
+
+// rejoin waits until a resumed process shows that it has the servers itself. Only the
+// model's steps need that, and between the user's the wait would add to the context.
+func (c *conversation) rejoin(ctx context.Context) error {
+	if !c.startup.unconfirmed || c.pending == nil {
+		return nil
+	}
+	c.startup.unconfirmed = false
+	// An app that has just waited for its servers announces nothing new.
+	waits := c.recipe.Waits || c.recipe.Patience > 0
+	return c.passTurns(ctx, func() *stub.Stub { return c.unknownServer(c.pending.Since(c.startup.firstWait), waits) })
+}
+
+// passTurns passes turns, ever more slowly, while a server is awaited.
+func (c *conversation) passTurns(ctx context.Context, awaited func() *stub.Stub) error {
+	for pause := time.Duration(0); ; pause = min(2*pause+100*time.Millisecond, longestPause) {
+		s := awaited()
+		if s == nil {
 			return nil
 		}
 		call, ok := c.idleCall()
 		if !ok {
-			return fmt.Errorf("server %q was not ready in time, and the app offers no harmless call to wait with", unknown.Shape.Name)
+			return fmt.Errorf("server %q was not ready in time, and the app offers no harmless call to wait with", s.Shape.Name)
 		}
-		if err := sleep(ctx, pause); err != nil {
-			return err
-		}
-		if _, err := c.act(ctx, call); err != nil {
-			return fmt.Errorf("while waiting for server %q: %w", unknown.Shape.Name, err)
+		if err := c.passTurn(ctx, pause, call); err != nil {
+			return fmt.Errorf("while waiting for server %q: %w", s.Shape.Name, err)
 		}
 	}
+}
+
+// passTurn answers the pending request with an idle call, after a pause.
+func (c *conversation) passTurn(ctx context.Context, pause time.Duration, call wire.Call) error {
+	if err := sleep(ctx, pause); err != nil {
+		return err
+	}
+	c.recorder.Edit(0, func(*capture.Capture) { c.pending.exchange.Waited = true })
+	id, err := c.act(ctx, call)
+	c.startup.firstWait = cmp.Or(c.startup.firstWait, id)
+	return err
 }
 
 func (c *conversation) awaitReady(ctx context.Context, s *stub.Stub) error {
@@ -99,19 +138,19 @@ func await(ctx context.Context, s *stub.Stub, timeout time.Duration, reached fun
 	}
 }
 
-// unknownServer returns a ready server that the pending request may have been built without.
-// An app that waits for its servers is trusted only if it did: first is the time of its first request.
-func (c *conversation) unknownServer(first time.Duration) *stub.Stub {
+// unknownServer returns a ready server that the pending request may have been built without, going
+// by the given part of it. An app that waits for its servers is trusted only if it did.
+func (c *conversation) unknownServer(evidence *wire.Request, waits bool) *stub.Stub {
 	for _, s := range c.stubs {
 		state, _ := s.State()
 		lead, timeout := c.pending.exchange.At-state.Ready, toollessTimeout
 		if s.HasTools() {
 			timeout = showTimeout
 		}
-		if state.Ready == 0 || lead > timeout || first > state.Ready && c.recipe.Waits {
+		if state.Ready == 0 || lead > timeout || waits && c.startup.first > state.Ready {
 			continue
 		}
-		if !c.catalog.Knows(c.pending.Request, s.Shape.Name, c.targets) {
+		if !c.catalog.Knows(evidence, s.Shape.Name, c.targets) {
 			return s
 		}
 	}
@@ -141,9 +180,7 @@ func (c *conversation) absorbChange(ctx context.Context, s *stub.Stub) error {
 	relisted, err := await(ctx, s, relistTimeout, func(state stub.State) bool { return !state.Stale })
 	if call, ok := c.idleCall(); ok && relisted {
 		// No event says that the app has taken the new list in.
-		if err = sleep(ctx, toollessTimeout); err == nil {
-			_, err = c.act(ctx, call)
-		}
+		err = c.passTurn(ctx, toollessTimeout, call)
 	}
 	return err
 }

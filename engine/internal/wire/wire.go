@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -158,6 +159,21 @@ func (r *Request) Tool(name string) (Tool, bool) {
 		}
 	}
 	return Tool{}, false
+}
+
+// Since is the request without what an app may replay from an earlier process. It keeps
+// the declared tools and, if a call is given, the history from that call's result on.
+func (r *Request) Since(call string) *Request {
+	since, reached := *r, false
+	since.Parts = nil
+	for _, part := range r.Parts {
+		reached = reached || slices.ContainsFunc(part.Texts, func(text Text) bool { return text.Answers(call) })
+		declares := slices.ContainsFunc(part.Tools, func(tool Tool) bool { return !tool.Found })
+		if declares || reached && strings.HasPrefix(part.Path, r.Format.history) {
+			since.Parts = append(since.Parts, part)
+		}
+	}
+	return &since
 }
 
 // Carries reports whether the request holds a message of the user's.

@@ -65,6 +65,22 @@ func TestEachFormatGivesTheSameRequest(t *testing.T) {
 	}
 }
 
+func TestSinceDropsWhatAnAppMayReplay(t *testing.T) {
+	for path := range fixtures {
+		for call, want := range map[string][]string{"": {"at tools"}, "c9": {"at tools"}, "c1": {"at tools", "at result"}} {
+			var got []string
+			for _, text := range parse(t, path).Since(call).Texts {
+				if strings.HasPrefix(text.Value, "at ") {
+					got = append(got, text.Value)
+				}
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("%s since %q (-want +got):\n%s", path, call, diff)
+			}
+		}
+	}
+}
+
 func TestRepliesReadBackAndACutOneIsNotComplete(t *testing.T) {
 	want := wire.Reply{
 		Text: "Two\n\nlines \"é\".", Calls: []wire.Call{{ID: "c2", Name: "t", Input: `{"q":"data: x"}`}}, Usage: wire.Usage{Input: 12, Output: 3}, Complete: true,
