@@ -19,8 +19,9 @@ test-quick:
 	go test -short ./...
 
 # Every bundled study that runs offline must pass, and match its findings.
+# The first that does not ends the run, so the log ends with the cause.
 studies: build
-	@status=0; for study in $(STUDIES); do $(DYETRACE) run $$study --trust --frozen || status=1; done; exit $$status
+	for study in $(STUDIES); do $(DYETRACE) run $$study --trust --frozen || exit 1; done
 
 findings: build
 	for study in $(STUDIES); do $(DYETRACE) run $$study --trust --update || exit 1; done
