@@ -33,7 +33,8 @@ package schema
 
 	// The app holds its first request until its servers are ready.
 	waits?: bool
-	// Seconds that it waits for them when it has not been told to.
+	// Seconds that it waits for them when it has not been told to. After a resume, an app
+	// with any patience is taken to have the servers that were ready before its first request.
 	patience?: number
 	// Rough CPU seconds for one run. Costly runs start first.
 	cost?: number
