@@ -190,7 +190,7 @@ func (a *agentSetup) newCapture(job study.Job) *capture.Capture {
 	app := a.ready.Recipe
 	c := &capture.Capture{
 		Format: capture.Format, Run: factsOf(job, app.Settings.Version, app.Settings.Live),
-		Inputs: job.Scenario.Inputs(job.Agent), Setup: a.digest(), Design: job.Scenario.Design(),
+		Inputs: job.Scenario.Inputs(job.Agent), Setup: a.digest(), Design: job.Scenario.Design(job.Agent),
 	}
 	for _, remote := range job.Agent.Remote {
 		c.Remote = append(c.Remote, remote.Pattern)

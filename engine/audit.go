@@ -1,149 +1,234 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing/fstest"
 
-	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/audit"
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
-	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// AuditOptions say how to audit a server.
-type AuditOptions struct {
-	Options
-	// Apps are "app" or "app@version". Default: the tested releases of all apps.
-	Apps []string
-	// Name is what the apps call the server. Default: a word of its own name.
-	Name string
-	// Off lists the rules to leave out.
-	Off []string
-	// Emit is a .cue file or a folder to write the generated study to, with its recording.
-	Emit string
+// Audit is ServerSet.Audit for one server.
+func (r *Recording) Audit(ctx context.Context, options AuditOptions) (*result.Audit, error) {
+	return (&ServerSet{Recordings: []*Recording{r}}).Audit(ctx, options)
 }
 
-// Rule is a rule of the audit.
-type Rule = audit.Rule
-
-// Rules lists the audit's rules, worst first.
-func Rules() []Rule { return audit.Rules() }
-
-// Check finds bad options, so that no server need be started for them.
-func (o AuditOptions) Check() error {
-	var ids []string
-	for _, rule := range Rules() {
-		ids = append(ids, rule.ID)
-	}
-	for _, id := range o.Off {
-		if !slices.Contains(ids, id) {
-			return fmt.Errorf("there is no rule %q%s", id, suggest.Hint(id, ids))
-		}
-	}
-	if o.Emit != "" && !o.Overwrite {
-		studyPath, recordingPath := o.emitted()
-		for _, path := range []string{studyPath, recordingPath} {
-			if _, err := os.Stat(path); err == nil {
-				return fmt.Errorf("%s exists; pass --overwrite to replace it", path)
-			}
-		}
-	}
-	_, err := o.releases()
-	return err
-}
-
-func (o AuditOptions) releases() (releases []audit.Target, err error) {
-	apps := o.Apps
-	if len(apps) == 0 {
-		apps = recipe.Builtin()
-	}
-	parsed, err := ParseReleases(apps)
+// Audit runs a generated study of the recordings, and writes audit.json beside its results.
+//
+// Only a run shows how an app introduces itself. So a server that is still at hand is then
+// recorded for each of those clients, and the apps that it gives something else are run again.
+func (s *ServerSet) Audit(ctx context.Context, options AuditOptions) (*result.Audit, error) {
+	job, err := newAuditJob(s, options)
 	if err != nil {
 		return nil, err
 	}
-	book := recipe.NewBook(nil)
-	for _, release := range parsed {
-		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version})
-		if err != nil {
+	if s.isLive() {
+		if err := job.recordClients(ctx); err != nil {
 			return nil, err
 		}
-		releases = append(releases, audit.Target{App: release.App, Version: release.Version, Recipe: rendered})
 	}
-	return releases, nil
+	if err := job.emit(); err != nil {
+		return nil, err
+	}
+	assessed, err := job.run(ctx, job.plan, job.Options)
+	if err != nil {
+		return nil, err
+	}
+	assessed.Skipped = s.Skipped
+	if err := job.gate(assessed.Audit); err != nil {
+		return nil, err
+	}
+	// The audit is stored first, so that it outlasts a failure of the trials.
+	if err := storeAudit(options.Out, assessed.Audit); err != nil || !options.TryFixes || ctx.Err() != nil {
+		return assessed.Audit, err
+	}
+	assessed.Fixes, err = job.tryFixes(ctx, assessed)
+	if err != nil {
+		return nil, err
+	}
+	return assessed.Audit, storeAudit(options.Out, assessed.Audit)
 }
 
-// emitted gives the paths of the generated study and of its recording.
-func (o AuditOptions) emitted() (studyPath, recordingPath string) {
-	if stem, ok := strings.CutSuffix(o.Emit, ".cue"); ok {
-		return o.Emit, stem + ".recording.json"
+func storeAudit(dir string, assessed *result.Audit) error {
+	if err := jsondoc.WriteFile(filepath.Join(dir, resultsdir.AuditName), assessed); err != nil {
+		return &BrokenOff{err}
 	}
-	return filepath.Join(o.Emit, "study.cue"), filepath.Join(o.Emit, "recording.json")
+	return nil
 }
 
-// Audit runs a generated study of the recording, and writes audit.json beside its results.
-func (r *Recording) Audit(ctx context.Context, options AuditOptions) (*result.Audit, error) {
+// auditJob is one audit, which may run its study several times.
+type auditJob struct {
+	AuditOptions
+	set    *ServerSet
+	plan   audit.Plan
+	memory *runMemory
+}
+
+func newAuditJob(set *ServerSet, options AuditOptions) (*auditJob, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	s, err := r.generate(options)
-	if err != nil {
-		return nil, err
-	}
-	results, err := s.Run(ctx, options.Options)
-	if err != nil {
-		return nil, err
-	}
-	assessed, err := assess(s.study, results, r.recording.StartupMillis, options.Off)
-	if err != nil {
-		return nil, err
-	}
-	if err := jsondoc.WriteFile(filepath.Join(options.Out, resultsdir.AuditName), assessed); err != nil {
-		return nil, &BrokenOff{err}
-	}
-	return assessed, nil
-}
-
-// assess turns the results of an audit's study into the audit.
-func assess(s *study.Study, results *result.Results, startupMillis int64, off []string) (*result.Audit, error) {
-	scenario := s.Scenarios[0]
-	subject := audit.Subject{
-		Server: scenario.Servers[0], StartupMillis: startupMillis, Script: scenario.Script, Runs: results.Runs, Recipes: map[string]*recipe.Recipe{},
-	}
-	for _, run := range results.Runs {
-		rendered, err := s.Recipes.Read(run.App, recipe.Settings{Version: run.Version, Wait: true})
-		if err != nil {
-			return nil, err
-		}
-		subject.Recipes[run.ID] = rendered
-	}
-	return audit.Assess(subject, off), nil
-}
-
-// generate writes the audit's study, loads it like any other, and emits it if that is asked for.
-func (r *Recording) generate(options AuditOptions) (*Study, error) {
 	releases, err := options.releases()
 	if err != nil {
 		return nil, err
 	}
-	studyPath, recordingPath := options.emitted()
-	source, err := audit.Study(cmp.Or(options.Name, r.Name, audit.Name(r.recording)), filepath.Base(recordingPath), r.recording, releases, options.Off)
+	names, err := set.names(options.Name)
 	if err != nil {
 		return nil, err
 	}
-	files := fstest.MapFS{filepath.Base(studyPath): {Data: source}, filepath.Base(recordingPath): {Data: r.JSON()}}
-	loaded, err := study.LoadFS(files, study.Location{Entry: filepath.Base(studyPath), Shown: filepath.Join(options.Out, resultsdir.StudyName)})
-	if err == nil && options.Emit != "" {
-		err = errors.Join(resultsdir.WriteFile(studyPath, source), resultsdir.WriteFile(recordingPath, r.JSON()))
+	j := &auditJob{AuditOptions: options, set: set, plan: audit.Plan{Releases: releases, Off: options.Off, Deadline: options.Deadline}, memory: newRunMemory(options.Rerun)}
+	for i, r := range set.Recordings {
+		path := options.recordingPath(j.fileName(names[i]))
+		if err := options.checkEmit(path); err != nil {
+			return nil, err
+		}
+		j.plan.Servers = append(j.plan.Servers, audit.Recorded{Name: names[i], File: filepath.Base(path), Recording: r.recording})
 	}
-	return &Study{study: loaded}, err
+	return j, nil
+}
+
+// fileName is what tells a server's files from the others'. A lone server needs nothing.
+func (j *auditJob) fileName(server string) string {
+	if len(j.set.Recordings) == 1 {
+		return ""
+	}
+	return server
+}
+
+func (j *auditJob) log(format string, args ...any) { (&notifier{onLog: j.Log}).log(format, args...) }
+
+// recordClients runs the apps to see how they introduce themselves, and records each server for those clients.
+func (j *auditJob) recordClients(ctx context.Context) error {
+	generated, err := j.load(j.plan, j.Out)
+	if err != nil {
+		return err
+	}
+	if _, err := generated.Run(ctx, j.Options); err != nil {
+		return err
+	}
+	j.Resume, j.Overwrite = false, true
+	hellos, err := readHellos(j.Out, generated.study)
+	if err != nil {
+		return &BrokenOff{err}
+	}
+	for i, r := range j.set.Recordings {
+		if r.session == nil {
+			continue
+		}
+		name := j.plan.Servers[i].Name
+		if err := r.session.AddClients(ctx, hellos[name]); err != nil {
+			return fmt.Errorf("cannot record %s %w", name, err)
+		}
+		if err := r.session.Finish(ctx); err != nil {
+			return err
+		}
+		for _, line := range r.notes() {
+			j.log("%s: %s", name, line)
+		}
+	}
+	return nil
+}
+
+// readHellos lists how each app first introduced itself, by server.
+func readHellos(dir string, s *study.Study) (map[string][]declaration.Hello, error) {
+	jobs, err := s.Plan(Selection{})
+	if err != nil {
+		return nil, err
+	}
+	hellos := map[string][]declaration.Hello{}
+	for _, job := range jobs {
+		c, err := resultsdir.At(dir).Captures.Read(job.ID())
+		if errors.Is(err, os.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		greeted := map[string]bool{}
+		for _, m := range c.MCP {
+			if hello, found := declaration.HelloIn(m.Method(), m.Body.At("params")); found && m.FromApp && !greeted[m.Server] {
+				hello.Releases = []string{Release{job.Agent.App, job.Agent.Version}.String()}
+				hellos[m.Server], greeted[m.Server] = append(hellos[m.Server], hello), true
+			}
+		}
+	}
+	return hellos, nil
+}
+
+// files are the generated study and its recordings, by name.
+func (j *auditJob) files(plan audit.Plan) (fstest.MapFS, error) {
+	source, err := plan.Study()
+	files := fstest.MapFS{filepath.Base(j.studyPath()): {Data: source}}
+	for _, server := range plan.Servers {
+		files[server.File] = &fstest.MapFile{Data: jsondoc.Indented(server.Recording)}
+	}
+	return files, err
+}
+
+// load generates a study, and loads it like any other.
+func (j *auditJob) load(plan audit.Plan, out string) (*Study, error) {
+	files, err := j.files(plan)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := study.LoadFS(files, study.Location{Entry: filepath.Base(j.studyPath()), Shown: filepath.Join(out, resultsdir.StudyName)})
+	return &Study{study: loaded, memory: j.memory}, err
+}
+
+// emit writes the study for its user to keep, if that is asked for and the study is sound.
+func (j *auditJob) emit() error {
+	if j.Emit == "" {
+		return nil
+	}
+	generated, err := j.load(j.plan, j.Out)
+	if err != nil {
+		return err
+	}
+	for name, data := range generated.study.Files {
+		err = errors.Join(err, resultsdir.WriteFile(filepath.Join(filepath.Dir(j.studyPath()), name), data))
+	}
+	return err
+}
+
+// run makes a plan's runs, and assesses them.
+func (j *auditJob) run(ctx context.Context, plan audit.Plan, options Options) (audit.Assessment, error) {
+	generated, err := j.load(plan, options.Out)
+	if err != nil {
+		return audit.Assessment{}, err
+	}
+	results, err := generated.Run(ctx, options)
+	if err != nil {
+		return audit.Assessment{}, err
+	}
+	startups := map[string]int64{}
+	for _, server := range plan.Servers {
+		startups[server.Name] = server.StartupMillis
+	}
+	return assess(generated.study, results, startups, plan.Off)
+}
+
+// gate holds an audit against the baseline, after updating that if it is asked to.
+func (j *auditJob) gate(assessed *result.Audit) error {
+	accepted, err := j.baseline()
+	if accepted == nil || err != nil {
+		return err
+	}
+	if j.Update && len(assessed.Untold())+len(assessed.Skipped) > 0 {
+		j.log("there is no telling for some apps or servers, so %s is left as it was", j.Baseline)
+	} else if j.Update {
+		accepted.Update(assessed)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(j.Baseline), 0o755), jsondoc.WriteFile(j.Baseline, accepted)); err != nil {
+			return &BrokenOff{err}
+		}
+		j.log("wrote %s", j.Baseline)
+	}
+	accepted.Judge(assessed, j.Baseline)
+	return nil
 }

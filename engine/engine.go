@@ -63,6 +63,8 @@ type Study struct {
 	versions map[string]string
 	// pins are the hashes that a run must find, by package.
 	pins map[string]pin
+	// memory is nil unless the study is an audit's.
+	memory *runMemory
 }
 
 // Load reads and checks the study in a .cue file, a folder or a published site, or the bundled

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/dyetrace/dyetrace/engine/internal/audit"
 	"github.com/dyetrace/dyetrace/engine/internal/store/findings"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -19,8 +20,15 @@ import (
 
 const findingsName = "findings.json"
 
-// Diff compares two results or findings by meaning. Each is a file, or a folder that holds one.
+// Diff compares two audits, or two results or findings, by meaning. Each is a file, or a folder that holds one.
 func Diff(a, b string) ([]result.Change, error) {
+	first, firstErr := auditAt(a)
+	second, secondErr := auditAt(b)
+	if err := errors.Join(firstErr, secondErr); err != nil {
+		return nil, err
+	} else if first != nil && second != nil {
+		return audit.Diff(first, second), nil
+	}
 	before, err := readFindings(a)
 	if err != nil {
 		return nil, err

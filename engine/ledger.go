@@ -26,6 +26,9 @@ type ledger struct {
 	folder *resultsdir.Folder
 	jobs   []study.Job
 	runs   []result.Run
+	// memory may spare runs. settled marks those, which are not made again even if they are errors.
+	memory  *runMemory
+	settled []bool
 	// shared holds each distinct bulky observation once, since runs mostly agree on them.
 	shared sync.Map
 	// dependencies has what each run's install depended on, by the run's ID.
@@ -33,7 +36,7 @@ type ledger struct {
 }
 
 func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
-	l := &ledger{of: s, folder: f, jobs: jobs, runs: make([]result.Run, len(jobs))}
+	l := &ledger{of: s, folder: f, jobs: jobs, runs: make([]result.Run, len(jobs)), settled: make([]bool, len(jobs))}
 	for i, job := range jobs {
 		version := cmp.Or(f.Request.Versions[job.Agent.Name], job.Agent.Version)
 		l.runs[i] = result.Run{Facts: factsOf(job, version, f.Request.Live || job.Scenario.Live), Status: result.Error, Cause: "not run"}
@@ -82,7 +85,7 @@ func (l *ledger) enterStored(stillGood func(study.Job, *capture.Capture) bool) (
 // pending lists the runs that are still errors.
 func (l *ledger) pending() (indexes []int) {
 	for i, run := range l.runs {
-		if run.Status == result.Error {
+		if run.Status == result.Error && !l.settled[i] {
 			indexes = append(indexes, i)
 		}
 	}

@@ -8,19 +8,8 @@ import (
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
-	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
-
-// Audit reads the folder's audit. It is nil if the folder holds an ordinary study.
-func (s *Stored) Audit() (*result.Audit, error) {
-	var audit result.Audit
-	err := jsondoc.ReadFile(s.folder.Path(resultsdir.AuditName), "audit", result.AuditFormat, &audit)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return &audit, err
-}
 
 // mostEvidence is the most runs whose evidence a page holds.
 const mostEvidence = 200

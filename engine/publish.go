@@ -126,7 +126,7 @@ func (p *publisher) writeAudit(published *Stored, results *result.Results) error
 	if audit == nil || err != nil {
 		return err
 	}
-	audit, err = assess(published.own, results, audit.StartupMillis, audit.Off)
+	audit, err = reassess(published.own, results, audit)
 	if err != nil {
 		return err
 	}

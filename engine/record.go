@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/dyetrace/dyetrace/engine/internal/server/config"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/server/record"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -25,7 +27,7 @@ type Server struct {
 	Headers []string
 	// Transport is "http" or "sse". Default: whichever the URL answers.
 	Transport string
-	// Config is an .mcp.json, and Name the server in it.
+	// Config is an app's config file, such as an .mcp.json, and Name the server in it.
 	Config, Name string
 
 	// Calls are of the form `tool={"argument": 1}`. No other tool is called.
@@ -37,6 +39,16 @@ type Server struct {
 	Elicitation bool
 	// Legacy records the server as a client of the legacy protocol sees it, without server/discover.
 	Legacy bool
+	// Earlier is a recording that this one replaces. Its calls are made again, and its clients recorded again.
+	Earlier *Recording
+
+	// OpenLogin sends the user to a login page, if a server without an Authorization header asks for OAuth.
+	// If it is nil, such a server fails. The tokens are never stored.
+	OpenLogin func(address string)
+	// ClientID and ClientSecret are for an authorisation server that does not register clients itself.
+	ClientID, ClientSecret string
+	// CallbackPort is where the browser comes back to, on 127.0.0.1. Default: any free port.
+	CallbackPort int
 }
 
 // DefaultTimeout is how long a real server may take over an answer.
@@ -44,13 +56,27 @@ const DefaultTimeout = 20 * time.Second
 
 // Recording is a snapshot of a real server. It holds no secret that the server was given.
 type Recording struct {
-	// Name is the server's name in its .mcp.json, if it came from one.
+	// Name is the server's name in its config, if it came from one.
 	Name      string
 	recording *declaration.Recording
+	// session can record the server for further clients. It is nil for a recording from a file.
+	session *record.Session
 }
 
 // Record takes a snapshot of a real server.
 func Record(ctx context.Context, server Server) (*Recording, error) {
+	r, err := begin(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.session.Finish(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// begin is Record without the calls that have to wait for further clients.
+func begin(ctx context.Context, server Server) (*Recording, error) {
 	source, name, err := server.source()
 	if err != nil {
 		return nil, err
@@ -64,11 +90,11 @@ func Record(ctx context.Context, server Server) (*Recording, error) {
 		}
 		options.Calls = append(options.Calls, declaration.RecordedCall{Tool: tool, Arguments: jsondoc.Doc(arguments).Compact()})
 	}
-	recording, err := record.Record(ctx, source, options)
+	session, err := record.Begin(ctx, source, options, cmp.Or(server.Earlier, &Recording{}).recording)
 	if err != nil {
 		return nil, err
 	}
-	return &Recording{name, recording}, nil
+	return &Recording{name, session.Recording, session}, nil
 }
 
 func (s Server) source() (source record.Source, name string, err error) {
@@ -78,7 +104,7 @@ func (s Server) source() (source record.Source, name string, err error) {
 	case len(s.Command) == 0 && s.URL != "" && s.Config == "":
 		source = record.Source{URL: s.URL, Headers: http.Header{}}
 	case len(s.Command) == 0 && s.URL == "" && s.Config != "":
-		source, name, err = record.FromConfig(s.Config, s.Name)
+		source, name, err = s.configured()
 		if err != nil {
 			return source, "", err
 		}
@@ -99,7 +125,25 @@ func (s Server) source() (source record.Source, name string, err error) {
 		}
 		source.Headers.Set(strings.TrimSpace(field), strings.TrimSpace(value))
 	}
+	if s.OpenLogin != nil && source.URL != "" && source.Headers.Get("Authorization") == "" {
+		source.Login = &record.Login{Open: s.OpenLogin, ClientID: s.ClientID, ClientSecret: s.ClientSecret, Port: s.CallbackPort}
+	}
 	return source, name, nil
+}
+
+// configured reads the server from its config. It needs no name if it is the only one.
+func (s Server) configured() (record.Source, string, error) {
+	file, err := config.Read(s.Config)
+	if err != nil {
+		return record.Source{}, "", err
+	}
+	names := slices.Sorted(slices.Values(slices.Concat(file.Names())))
+	if s.Name == "" && len(names) > 1 {
+		return record.Source{}, "", fmt.Errorf("%s has several servers; choose one with --server: %s", s.Config, strings.Join(names, ", "))
+	}
+	name := cmp.Or(s.Name, names[0])
+	source, err := file.Source(name)
+	return source, name, err
 }
 
 // ReadRecording reads a recording, or a saved tools/list reply.
@@ -121,12 +165,20 @@ func (r *Recording) JSON() []byte { return jsondoc.Indented(r.recording) }
 
 // Summary says what was recorded. A line follows for each tool that a modern client must drop.
 func (r *Recording) Summary() string {
-	items := r.recording.Server("").Items
+	items := r.recording.Union("").Items
 	summary := fmt.Sprintf("recorded %d tools, %d prompts, %d resources, %d templates and %d calls; the server started in %d ms",
 		len(items[declaration.Tools]), len(items[declaration.Prompts]), len(items[declaration.Resources]), len(items[declaration.Templates]),
 		len(r.recording.Calls), r.recording.StartupMillis)
 	if strings.Contains(string(jsondoc.Of(r.recording)), strings.Trim(record.Redacted, "[]")) {
 		summary += "; where it echoed a secret, the recording says " + strings.Trim(record.Redacted, "[]")
 	}
-	return strings.Join(append([]string{summary}, record.Warnings(r.recording)...), "\n")
+	return strings.Join(slices.Concat([]string{summary}, record.Warnings(r.recording), r.notes()), "\n")
+}
+
+// notes says, once each, what the user should know of the calls and the clients.
+func (r *Recording) notes() (lines []string) {
+	if r.session != nil {
+		lines, r.session.Notes = r.session.Notes, nil
+	}
+	return lines
 }

@@ -84,11 +84,18 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 
 	// Each job has a run in the ledger. A stored capture settles it, or else a new one.
 	runs := newLedger(s.study, out, jobs)
+	runs.memory = s.memory
 	if options.Resume {
 		kept := runs.enterStored(func(job study.Job, c *capture.Capture) bool { return agents[job.Agent].wouldRepeat(c, sameStudy) })
 		if kept > 0 {
 			user.log("keeping %d finished runs; %d to make", kept, len(runs.pending()))
 		}
+	}
+	reused, err := s.memory.recall(runs, agents)
+	if err != nil {
+		return nil, &BrokenOff{err}
+	} else if reused > 0 {
+		user.log("reusing %d runs of an earlier audit of the same recording; %d to make", reused, len(runs.pending()))
 	}
 	agents.install(ctx, runs.pendingAgents(), s.pins, user)
 	stored := makeRuns(ctx, runs, agents, options, user)

@@ -69,6 +69,7 @@ func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, meter 
 		return err
 	}
 	runs.enter(i, c)
+	runs.memory.remember(runs.jobs[i], agent, c, &runs.runs[i])
 	meter.finished(&runs.runs[i], agent.cost())
 	return nil
 }

@@ -96,7 +96,7 @@ func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
 	if audit == nil || err != nil {
 		return err
 	}
-	derived, err := assess(s.own, v.Results, audit.StartupMillis, audit.Off)
+	derived, err := reassess(s.own, v.Results, audit)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
 		return nil
 	}
 	// An earlier audit must follow from the results that it states, whose corrections are listed already.
-	again, err := assess(s.own, stated, audit.StartupMillis, audit.Off)
+	again, err := reassess(s.own, stated, audit)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,11 @@ func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
 	return nil
 }
 
+// losses leaves the wording out of an audit's losses, and returns the rules that found them.
 func losses(audit *result.Audit) (findings []result.Finding) {
+	for i := range audit.Losses {
+		audit.Losses[i].Cause, audit.Losses[i].Fix = "", ""
+	}
 	for _, finding := range audit.Findings {
 		if finding.Severity == result.Loss {
 			findings = append(findings, result.Finding{Rule: finding.Rule})
@@ -168,7 +172,7 @@ func (s *Stored) checkDesigns() (differences []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		jsondoc.Compare(jsondoc.Of(c.Design), jsondoc.Of(job.Scenario.Design()), func(path, _, _ string) {
+		jsondoc.Compare(jsondoc.Of(c.Design), jsondoc.Of(job.Scenario.Design(job.Agent)), func(path, _, _ string) {
 			differences = append(differences, fmt.Sprintf("%s/%s.json: %s is not what the study gives", resultsdir.CapturesName, job.ID(), path))
 		})
 	}

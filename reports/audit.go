@@ -1,7 +1,7 @@
 package reports
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -10,42 +10,42 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-var severityStyles = map[result.Severity]string{result.Loss: red, result.Warning: yellow, result.Hint: plainStyle, result.Info: faint}
-
-// Audit writes an audit: a table of what became of the server in each app, then the findings, worst first.
-func (s Screen) Audit(audit *result.Audit) {
-	s.paragraph(bold, "", fmt.Sprintf("What each app makes of %s: %s, started in %s ms", audit.Server, Count(audit.ToolCount, "tool"), thousands(int(audit.StartupMillis))))
-	s.line("")
-	s.grid(auditGrid(audit))
-	s.line("")
-	counts := map[result.Severity]int{}
-	for _, finding := range audit.Findings {
-		counts[finding.Severity]++
-		s.paragraph(severityStyles[finding.Severity], fmt.Sprintf("%-8s", finding.Severity), finding.Rule+": "+finding.Summary)
-		for _, evidence := range finding.Evidence {
-			s.paragraph(faint, "        - ", evidence)
-		}
-		if finding.Fix != "" {
-			s.paragraph(faint, "        fix: ", finding.Fix)
-		}
+// auditSubject names the audited servers.
+func auditSubject(audit *result.Audit) string {
+	var names []string
+	for _, server := range audit.Servers {
+		names = append(names, server.Name)
 	}
-	for _, agent := range audit.Agents {
-		if agent.Status != result.OK {
-			s.paragraph(yellow, "error   ", agent.App+" "+agent.Version+": "+agent.Cause)
-		}
-	}
-	s.line("")
-	s.paragraph(verdictStyles[audit.Overall()], "", fmt.Sprintf("Losses: %d. Warnings: %d. Hints: %d.", counts[result.Loss], counts[result.Warning], counts[result.Hint]))
-	s.paragraph(faint, "", `"at start", "on search" and "altered" arrive whole. Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.`)
+	return cmp.Or(strings.Join(names, ", "), audit.Server)
 }
 
-// textRows group the strings by what their paths end or start with.
+// An audit's paths and tool names start with their server's name only if it has several servers.
+
+// studyPath is a path with its server's name, and ownPath is one without.
+func studyPath(audit *result.Audit, path string) string {
+	if len(audit.Servers) > 0 {
+		return path
+	}
+	return audit.Server + "/" + path
+}
+
+func ownPath(audit *result.Audit, path string) string {
+	_, own, _ := strings.Cut(studyPath(audit, path), "/")
+	return own
+}
+
+// toolPath is the path of a tool in the audit.
+func toolPath(audit *result.Audit, tool string) string {
+	own := ownPath(audit, tool)
+	return strings.TrimSuffix(tool, own) + "tools/" + own
+}
+
+// textRows group the strings by their paths. The advice covers the other kinds, which apps leave out by design.
 var textRows = [][2]string{
 	{"instructions", `^instructions$`},
 	{"descriptions", `^tools/[^/]+/description$`},
 	{"parameters", `^tools/[^/]+/inputSchema/(.+/)?description$`},
 	{"results", `^tools/[^/]+/(result|error|cases)/`},
-	{"other strings", ``},
 }
 
 // fateWords come worst first.
@@ -76,7 +76,7 @@ func auditGrid(audit *result.Audit) grid {
 	for _, row := range textRows {
 		matches := regexp.MustCompile(row[1])
 		texts = slices.DeleteFunc(texts, func(text result.AuditText) bool {
-			belongs := row[1] == "" || !text.Unneeded && matches.MatchString(text.Path)
+			belongs := !text.Unneeded && matches.MatchString(ownPath(audit, text.Path))
 			if belongs {
 				count(row[0], text.App, text.Version, string(text.Fate))
 			}
@@ -117,6 +117,8 @@ func (g *grid) addAuditRow(audit *result.Audit, label string, cell func(result.A
 	for _, agent := range audit.Agents {
 		if agent.Status == result.OK {
 			row = append(row, cell(agent))
+		} else if !slices.Contains(audit.Untold(), agent) {
+			row = append(row, []string{"no server"})
 		} else {
 			row = append(row, []string{string(agent.Status)})
 		}

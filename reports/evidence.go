@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -59,6 +60,47 @@ func (s Screen) Traced(e *result.Evidence, t result.Traced) {
 	if t.Cut != nil {
 		s.excerpt("The first cut", t.Cut)
 	}
+	if t.Marker == "" && t.Seen.Kept == 0 {
+		s.paragraph(faint, "Its text: ", shorten(t.Text, auditPassageEnd))
+		if isInDefinition(e, t.Path) {
+			s.definition(e, e.ToolAt(t.Path))
+		}
+	}
+}
+
+// Definition writes how the tool at a path, such as "shop/tools/lookup", was offered to the model.
+func (s Screen) Definition(e *result.Evidence, tool string) {
+	s.facts(e)
+	s.definition(e, tool)
+}
+
+func (s Screen) definition(e *result.Evidence, tool string) {
+	s.line("")
+	offer := e.Definitions[tool]
+	if offer == nil {
+		s.paragraph(plainStyle, "", unofferedSentence(e, tool))
+		return
+	}
+	s.paragraph(plainStyle, "", fmt.Sprintf("The tool as the model got it, in request %d at %s:", offer.Request, offer.Path))
+	for line := range strings.SplitSeq(offer.Match, "\n") {
+		for _, part := range wrap(Clean(line), width-4) {
+			s.line("  | " + part)
+		}
+	}
+}
+
+// isInDefinition tells a string of a tool's list entry from one of its results.
+func isInDefinition(e *result.Evidence, path string) bool {
+	tool := e.ToolAt(path)
+	field, _, _ := strings.Cut(strings.TrimPrefix(path, tool+"/"), "/")
+	return tool != "" && !slices.Contains([]string{"result", "error", "cases"}, field)
+}
+
+func unofferedSentence(e *result.Evidence, tool string) string {
+	if name := e.Observed.Tools[strings.Replace(tool, "/tools/", "/", 1)].Name; name != nil {
+		return fmt.Sprintf("The model is offered another tool under the name %s, which this one would have.", *name)
+	}
+	return fmt.Sprintf("The tool is offered in none of the run's %s.", Count(e.Observed.Turns, "main-loop request"))
 }
 
 func (s Screen) excerpt(what string, e *result.Excerpt) {

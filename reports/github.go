@@ -18,7 +18,7 @@ var (
 // GitHub writes workflow commands: an error on the CUE line of each failure, and a
 // warning for what is inconclusive and for runs with errors. dir is the results folder.
 func GitHub(w io.Writer, results *result.Results, dir string) error {
-	var out strings.Builder
+	var all []annotation
 	levels := map[result.Verdict]string{result.Fail: "error", result.Inconclusive: "warning"}
 	for _, group := range worstFirst(groups(results)) {
 		if level := levels[group.Verdict]; level != "" {
@@ -26,35 +26,67 @@ func GitHub(w io.Writer, results *result.Results, dir string) error {
 			if group.File != "" {
 				place = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(Clean(filepath.ToSlash(group.File))), group.Line)
 			}
-			out.WriteString(annotation(level, place, group.Title()+" ("+group.Agent+")", detailLines(details(group.Expectation, dir))))
+			all = append(all, annotation{level, place, group.Title() + " (" + group.Agent + ")", detailLines(details(group.Expectation, dir))})
 		}
 	}
 	for _, f := range failures(results) {
-		out.WriteString(annotation("warning", "", "A run of "+f.Agent+" had an error", Clean(f.String())))
+		all = append(all, annotation{"warning", "", "A run of " + f.Agent + " had an error", Clean(f.String())})
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return writeAnnotations(w, all)
 }
 
-// AuditGitHub writes a workflow command for each of an audit's losses, warnings, hints and errors.
+// AuditGitHub writes a workflow command for each cause of an audit's new losses, and for its broken budgets, errors, warnings and hints.
 func AuditGitHub(w io.Writer, audit *result.Audit) error {
-	var out strings.Builder
+	var all []annotation
+	for _, group := range lossGroups(audit, audit.Losses) {
+		if !group.Accepted {
+			all = append(all, annotation{"error", "", group.Title(), detailLines(group.details())})
+		}
+	}
+	if lines := overspending(audit); len(lines) > 0 {
+		all = append(all, annotation{"error", "", "A token budget is broken", CleanLines(strings.Join(lines, "\n"))})
+	}
+	for _, line := range auditErrors(audit) {
+		all = append(all, annotation{"warning", "", "There is no telling", Clean(line)})
+	}
 	levels := map[result.Severity]string{result.Loss: "error", result.Warning: "warning", result.Hint: "notice"}
-	for _, finding := range audit.Findings {
+	for _, finding := range advice(audit) {
 		if level := levels[finding.Severity]; level != "" {
-			out.WriteString(annotation(level, "", finding.Rule, Clean(finding.Summary)+"\n"+detailLines(findingDetails(finding))))
+			all = append(all, annotation{level, "", finding.Rule, Clean(finding.Summary) + "\n" + detailLines(findingDetails(finding))})
 		}
 	}
-	for _, agent := range audit.Agents {
-		if agent.Status != result.OK {
-			out.WriteString(annotation("warning", "", "A run of "+agent.App+" had an error", Clean(agent.Cause)))
-		}
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return writeAnnotations(w, all)
 }
 
 // annotation is one command. place is "" or escaped properties, and the message is clean already.
-func annotation(level, place, title, message string) string {
-	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, commandProperty.Replace(Clean(title)), commandData.Replace(message))
+type annotation struct{ level, place, title, message string }
+
+// GitHub shows this many annotations of each level for a step, and this many characters of each. It drops the rest silently.
+const (
+	mostAnnotations   = 10
+	longestAnnotation = 4096
+)
+
+// writeAnnotations keeps within GitHub's limits. The last annotation of a level names those that have no room.
+func writeAnnotations(w io.Writer, all []annotation) error {
+	const seeSummary = "The job summary has more."
+	var out strings.Builder
+	for _, ofLevel := range groupBy(all, func(a annotation) string { return a.level }) {
+		if len(ofLevel) > mostAnnotations {
+			rest := ofLevel[mostAnnotations-1:]
+			last := annotation{level: rest[0].level, title: "And " + Count(len(rest), "more "+rest[0].level), message: seeSummary}
+			for _, a := range rest {
+				last.message += "\n" + Clean(a.title)
+			}
+			ofLevel = append(ofLevel[:mostAnnotations-1], last)
+		}
+		for _, a := range ofLevel {
+			if len(a.message) > longestAnnotation {
+				a.message = strings.ToValidUTF8(a.message[:longestAnnotation-100], "") + "...\n" + seeSummary
+			}
+			fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", a.level, a.place, commandProperty.Replace(Clean(a.title)), commandData.Replace(a.message))
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
 }

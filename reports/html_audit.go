@@ -8,26 +8,22 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// mostStringRows is the most strings that an audit's page lists.
-const mostStringRows = 2000
-
 type auditView struct {
 	Overview tableView
-	Findings []result.Finding
+	Losses   []lossView
+	// Overspent are the broken budgets, and GateAdvice says what to do about the baseline.
+	Overspent  []string
+	GateAdvice string
+	Fixes      *fixesView
+	Findings   []result.Finding
+	Skipped    []result.SkippedServer
 	// Texts are the strings that an app cuts, and the instructions.
 	Texts     []textFigure
 	MoreTexts int
 	// Groups hold every string, by the tool or list that it belongs to.
-	Groups      []stringGroup
+	Groups      []*stringGroup
 	MoreStrings int
 	Timelines   []*runPanel
-}
-
-type stringGroup struct {
-	Name string
-	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in codex 0.161.0".
-	Losses, Notes []string
-	Table         tableView
 }
 
 var fateTones = map[result.Fate]tone{
@@ -36,31 +32,31 @@ var fateTones = map[result.Fate]tone{
 }
 
 func auditTitle(audit *result.Audit) string {
-	return "What each app makes of “" + audit.Server + "”"
+	return "What each app makes of “" + auditSubject(audit) + "”"
 }
 
 func auditQuestion(audit *result.Audit) string {
+	if len(audit.Servers) > 0 {
+		return fmt.Sprintf("How much of these servers, with their %s, reaches each app's model, and what does it cost?", Count(audit.ToolCount, "tool"))
+	}
 	return fmt.Sprintf("How much of this server, with its %s, reaches each app's model, and what does it cost?", Count(audit.ToolCount, "tool"))
 }
 
-func auditSummary(audit *result.Audit) string {
-	counts := map[result.Severity]int{}
-	for _, finding := range audit.Findings {
-		counts[finding.Severity]++
-	}
-	return fmt.Sprintf("Losses: %d. Warnings: %d. Hints: %d.", counts[result.Loss], counts[result.Warning], counts[result.Hint])
-}
-
 func newAuditView(audit *result.Audit, p *panels) *auditView {
-	v := &auditView{Findings: audit.Findings, Overview: auditOverview(audit, p)}
+	v := &auditView{
+		Overview: auditOverview(audit, p), Findings: advice(audit), Skipped: audit.Skipped,
+		Overspent: overspending(audit), GateAdvice: gateAdvice(audit), Fixes: newFixesView(audit),
+	}
 	for _, agent := range audit.Agents {
 		if run := p.runs[agent.Run]; run != nil {
 			v.Timelines = append(v.Timelines, run)
 		}
 	}
+	traces := newAuditTraces(v.Timelines)
+	v.Losses = lossViews(audit, traces, p)
 	sources := textFigures(v.Timelines, func(run *runPanel) string { return run.App + " " + run.Version })
 	for _, source := range sources {
-		if source.cuts() == 0 && source.path != audit.Server+"/instructions" {
+		if _, own, _ := strings.Cut(source.path, "/"); source.cuts() == 0 && own != "instructions" {
 			continue
 		}
 		if len(v.Texts) == mostTexts {
@@ -71,7 +67,7 @@ func newAuditView(audit *result.Audit, p *panels) *auditView {
 		figure.Passages, figure.Unfolded = figure.split(auditPassageEnd), len(v.Texts) < 2
 		v.Texts = append(v.Texts, figure)
 	}
-	v.addGroups(audit, sources, p)
+	v.addGroups(audit, traces, p)
 	return v
 }
 

@@ -1,76 +1,121 @@
 package reports
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// addGroups lists every string of an audit, with the author's words and their fate in each app.
-func (v *auditView) addGroups(audit *result.Audit, sources []*figureSource, p *panels) {
-	byPath := map[string]*figureSource{}
-	for _, source := range sources {
-		byPath[strings.TrimPrefix(source.path, audit.Server+"/")] = source
-	}
-	var paths []string
-	fates := map[string]map[columnView]result.AuditText{}
-	for _, text := range audit.Texts {
-		if fates[text.Path] == nil {
-			paths, fates[text.Path] = append(paths, text.Path), map[columnView]result.AuditText{}
+// mostStringRows is the most strings that an audit's page lists of the tools that lose nothing.
+const mostStringRows = 2000
+
+// stringGroup is the strings of one tool, one other item, or the server itself.
+type stringGroup struct {
+	Name string
+	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in codex 0.161.0".
+	Losses, Notes []string
+	Table         tableView
+	// texts has each string's fate in each app.
+	texts [][]result.AuditText
+}
+
+// stringGroups lists the groups in which the strings and tools of an audit stand, those with a loss first.
+func stringGroups(audit *result.Audit) []*stringGroup {
+	var groups []*stringGroup
+	byName := map[string]*stringGroup{}
+	group := func(path string) *stringGroup {
+		name, _ := splitPath(audit, path)
+		if byName[name] == nil {
+			byName[name] = &stringGroup{Name: name, Table: tableView{Label: "The strings of " + name, Corner: "String", Columns: auditColumns(audit)}}
+			groups = append(groups, byName[name])
 		}
-		fates[text.Path][columnView{text.App, text.Version}] = text
+		return byName[name]
 	}
-	paths, v.MoreStrings = first(paths, mostStringRows)
-	for _, path := range paths {
-		name, label := splitPath(path)
-		group, row := v.group(audit, name), rowView{Label: label}
-		if source := byPath[path]; source != nil {
-			row.Note = shorten(source.text, 300)
-		}
-		for _, agent := range audit.Agents {
-			cell := cellView{Lines: []string{"-"}}
-			if text, measured := fates[path][columnView{agent.App, agent.Version}]; measured {
-				cell = cellView{Lines: []string{fateWord(text.Fate)}, Tone: fateTones[text.Fate], Panel: byPath[path].panel(agent.Run, p)}
-				if text.Fate == result.Cut {
-					cell.Lines = append(cell.Lines, thousands(text.Kept)+" of "+thousands(text.Sent))
-					group.Losses = appendNew(group.Losses, "cut in "+agent.App+" "+agent.Version)
-				}
-			}
-			row.Cells = append(row.Cells, cell)
-		}
-		group.Table.Rows = append(group.Table.Rows, row)
-	}
-	for _, tool := range audit.Tools {
-		if tool.Fate == result.ToolKept {
+	for _, fates := range groupBy(audit.Texts, func(text result.AuditText) string { return text.Path }) {
+		if isNoise(fates) {
 			continue
 		}
-		group, phrase := v.group(audit, "tools/"+tool.Tool), tool.Fate+" in "+tool.App+" "+tool.Version
-		if tool.Fate != result.ToolDropped && tool.Fate != result.ToolMerged {
-			group.Notes = appendNew(group.Notes, phrase)
-		} else {
-			group.Losses = appendNew(group.Losses, phrase)
+		g := group(fates[0].Path)
+		g.texts = append(g.texts, fates)
+		for _, text := range fates {
+			if text.Fate == result.Cut {
+				g.Losses = appendNew(g.Losses, "cut in "+text.App+" "+text.Version)
+			}
 		}
 	}
-	// Groups with a loss come first.
-	slices.SortStableFunc(v.Groups, func(a, b stringGroup) int { return min(len(b.Losses), 1) - min(len(a.Losses), 1) })
+	for _, l := range audit.Losses {
+		if l.Kind == result.LostText || l.Kind == result.LostArgument {
+			g := group(l.Path)
+			g.Losses = appendNew(g.Losses, string(l.Kind)+" lost in "+l.App+" "+l.Version)
+		}
+	}
+	for _, tool := range audit.Tools {
+		switch g, phrase := group(toolPath(audit, tool.Tool)), tool.Fate+" in "+tool.App+" "+tool.Version; tool.Fate {
+		case result.ToolKept:
+		case result.ToolDropped, result.ToolMerged:
+			g.Losses = appendNew(g.Losses, phrase)
+		default:
+			g.Notes = appendNew(g.Notes, phrase)
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *stringGroup) int { return cmp.Compare(min(len(b.Losses), 1), min(len(a.Losses), 1)) })
+	return groups
+}
+
+// isNoise reports whether a string is one that the model need not get, or a title that no app shows.
+func isNoise(fates []result.AuditText) bool {
+	return fates[0].Unneeded || strings.HasSuffix(fates[0].Path, "/title") && !slices.ContainsFunc(fates, func(text result.AuditText) bool { return text.Kept > 0 })
+}
+
+// addGroups gives each group its table, with the author's words and their fate in each app.
+func (v *auditView) addGroups(audit *result.Audit, traces auditTraces, p *panels) {
+	room := mostStringRows
+	for _, group := range stringGroups(audit) {
+		if len(group.Losses) == 0 && len(group.texts) > room {
+			v.MoreStrings += len(group.texts)
+			continue
+		}
+		room -= len(group.texts)
+		for _, fates := range group.texts {
+			group.Table.Rows = append(group.Table.Rows, stringRow(audit, fates, traces, p))
+		}
+		v.Groups = append(v.Groups, group)
+	}
+}
+
+func stringRow(audit *result.Audit, fates []result.AuditText, traces auditTraces, p *panels) rowView {
+	var row rowView
+	_, row.Label = splitPath(audit, fates[0].Path)
+	for _, agent := range audit.Agents {
+		at := slices.IndexFunc(fates, func(text result.AuditText) bool { return text.App == agent.App && text.Version == agent.Version })
+		if at < 0 {
+			row.Cells = append(row.Cells, cellView{Lines: []string{"-"}})
+			continue
+		}
+		text := fates[at]
+		cell := cellView{Lines: []string{fateWord(text.Fate)}, Tone: fateTones[text.Fate]}
+		if traced := traces[[2]string{agent.Run, studyPath(audit, text.Path)}]; traced != nil {
+			row.Note, cell.Panel = cmp.Or(row.Note, shorten(traced.Text, 300)), p.forString(p.runs[agent.Run], traced)
+		}
+		if text.Fate == result.Cut {
+			cell.Lines = append(cell.Lines, thousands(text.Kept)+" of "+thousands(text.Sent))
+		}
+		row.Cells = append(row.Cells, cell)
+	}
+	return row
 }
 
 // splitPath parts "tools/lookup/description" into "tools/lookup" and "description".
-func splitPath(path string) (group, rest string) {
-	if parts := strings.SplitN(path, "/", 3); len(parts) == 3 {
-		return parts[0] + "/" + parts[1], parts[2]
+func splitPath(audit *result.Audit, path string) (group, rest string) {
+	own := ownPath(audit, path)
+	server := strings.TrimSuffix(path, own)
+	parts := append(strings.SplitN(own, "/", 3), "")
+	if len(parts) < 3 || parts[0] == "serverInfo" {
+		return server + result.ServerPath, own
 	}
-	return "server", path
-}
-
-func (v *auditView) group(audit *result.Audit, name string) *stringGroup {
-	at := slices.IndexFunc(v.Groups, func(g stringGroup) bool { return g.Name == name })
-	if at < 0 {
-		table := tableView{Label: "The strings of " + name, Corner: "String", Columns: auditColumns(audit)}
-		at, v.Groups = len(v.Groups), append(v.Groups, stringGroup{Name: name, Table: table})
-	}
-	return &v.Groups[at]
+	return server + parts[0] + "/" + parts[1], parts[2]
 }
 
 func appendNew(texts []string, text string) []string {
@@ -78,16 +123,4 @@ func appendNew(texts []string, text string) []string {
 		return texts
 	}
 	return append(texts, text)
-}
-
-// panel is the ID of the string's panel in a run, or "". A nil source has none.
-func (s *figureSource) panel(run string, p *panels) string {
-	if s != nil {
-		for _, row := range s.rows {
-			if row.run.ID == run {
-				return p.forString(row.run, row.fullest())
-			}
-		}
-	}
-	return ""
 }

@@ -17,7 +17,9 @@ const (
 type panels struct {
 	Runs    []*runPanel
 	Strings []stringPanel
+	Tools   []toolPanel
 	runs    map[string]*runPanel
+	toolIDs map[[2]string]string
 	ids     map[*result.Traced]string
 }
 
@@ -44,10 +46,21 @@ type stringPanel struct {
 	Bar           bar
 	Kept, Absence string
 	Changes       []string
+	// Missing is the start of a text of which nothing came. Definition is the panel of its tool, if not all of it came.
+	Missing, Definition string
+}
+
+// toolPanel is how one tool was offered in one run.
+type toolPanel struct {
+	Panel, Path string
+	Run         *runPanel
+	// Offer is nil if the tool was not offered, and Absence then says so.
+	Offer   *result.Excerpt
+	Absence string
 }
 
 func newPanels(evidence []*result.Evidence) *panels {
-	p := &panels{runs: map[string]*runPanel{}, ids: map[*result.Traced]string{}}
+	p := &panels{runs: map[string]*runPanel{}, ids: map[*result.Traced]string{}, toolIDs: map[[2]string]string{}}
 	for i, e := range evidence {
 		run := &runPanel{Evidence: e, Panel: fmt.Sprint("run-", i+1), Lanes: lanes(e)}
 		run.Events, run.MoreEvents = first(e.Timeline, mostEvents)
@@ -94,16 +107,42 @@ func (p *panels) forMarker(id, marker string) string {
 
 // forString is the ID of a string's panel or, once the page is full, its run's.
 func (p *panels) forString(run *runPanel, t *result.Traced) string {
+	if p.ids[t] == "" && (len(p.Strings) >= mostStringPanels || run.Observed == nil) {
+		return run.Panel
+	}
+	return p.addString(run, t)
+}
+
+// forTool is the ID of the panel of the tool that a path lies in, or "".
+func (p *panels) forTool(run *runPanel, path string) string {
+	tool := run.ToolAt(path)
+	key := [2]string{run.ID, tool}
+	if tool == "" || p.toolIDs[key] != "" {
+		return p.toolIDs[key]
+	}
+	panel := toolPanel{Panel: fmt.Sprint("tool-", len(p.Tools)+1), Path: tool, Run: run, Offer: run.Definitions[tool]}
+	if panel.Offer == nil {
+		panel.Absence = unofferedSentence(run.Evidence, tool)
+	}
+	p.Tools, p.toolIDs[key] = append(p.Tools, panel), panel.Panel
+	return panel.Panel
+}
+
+// addString is forString, however full the page is.
+func (p *panels) addString(run *runPanel, t *result.Traced) string {
 	if id, made := p.ids[t]; made {
 		return id
-	}
-	if len(p.Strings) >= mostStringPanels || run.Observed == nil {
-		return run.Panel
 	}
 	panel := stringPanel{Traced: t, Panel: fmt.Sprint("string-", len(p.Strings)+1), Run: run, Bar: newBar(t.Seen, t), Kept: keptSentence(t.Seen)}
 	panel.Changes = alterationLines(*t)
 	if t.Sighting == nil {
 		panel.Absence = absenceSentence(run.Evidence, *t)
+	}
+	if t.Marker == "" && t.Seen.Kept == 0 {
+		panel.Missing = shorten(t.Text, auditPassageEnd)
+	}
+	if t.Marker == "" && !t.Seen.Whole && isInDefinition(run.Evidence, t.Path) {
+		panel.Definition = p.forTool(run, t.Path)
 	}
 	p.Strings, p.ids[t] = append(p.Strings, panel), panel.Panel
 	return panel.Panel

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -50,6 +51,10 @@ func newPageView(page *result.Page) *pageView {
 		Method: newMethodView(page), Panels: newPanels(page.Evidence),
 	}
 	for _, f := range failures(results) {
+		// An app that could reach no server has a loss, not an error.
+		if page.Audit != nil && !slices.ContainsFunc(page.Audit.Untold(), func(agent result.AuditAgent) bool { return slices.Contains(f.IDs, agent.Run) }) {
+			continue
+		}
 		v.Errors = append(v.Errors, linkedText{f.String(), v.Panels.forRun(f.IDs[0])})
 	}
 	if page.Audit != nil {

@@ -68,24 +68,39 @@ func JUnit(w io.Writer, results *result.Results, dir string) error {
 	return report.writeTo(w)
 }
 
-// AuditJUnit writes a case for each of an audit's runs and findings. Only a loss is a failure.
+// AuditJUnit writes a case for each of an audit's runs, causes of losses and other findings. A new loss or a broken budget is a failure.
 func AuditJUnit(w io.Writer, audit *result.Audit) error {
-	report := junitReport{Name: Clean(auditTitle(audit))}
+	report, subject := junitReport{Name: Clean(auditTitle(audit))}, auditSubject(audit)
 	for _, agent := range audit.Agents {
-		c := junitCase{Name: Clean("runs in " + agent.App + " " + agent.Version), Class: Clean(audit.Server)}
-		if agent.Status != result.OK {
+		c := junitCase{Name: Clean("runs in " + agent.App + " " + agent.Version), Class: Clean(subject)}
+		if slices.Contains(audit.Untold(), agent) {
 			c.Error = &junitProblem{Message: Clean(agent.Cause)}
 		}
-		report.add(audit.Server, c)
+		report.add(subject, c)
 	}
-	for _, finding := range audit.Findings {
-		c, text := junitCase{Name: Clean(finding.Rule), Class: Clean(audit.Server)}, detailLines(findingDetails(finding))
+	for _, server := range audit.Skipped {
+		report.add(subject, junitCase{Name: Clean("records " + server.Name), Class: Clean(subject), Error: &junitProblem{Message: Clean(server.Cause)}})
+	}
+	for _, group := range lossGroups(audit, audit.Losses) {
+		c, text := junitCase{Name: Clean(group.Rule + ": " + group.Cause), Class: Clean(subject)}, detailLines(group.details())
+		if group.Accepted {
+			c.Name, c.Output = c.Name+" (accepted)", text
+		} else {
+			c.Failure = &junitProblem{Clean(group.Title()), text}
+		}
+		report.add(subject, c)
+	}
+	for _, line := range overspending(audit) {
+		report.add(subject, junitCase{Name: "token budget", Class: Clean(subject), Failure: &junitProblem{Message: Clean(line)}})
+	}
+	for _, finding := range advice(audit) {
+		c, text := junitCase{Name: Clean(finding.Rule), Class: Clean(subject)}, detailLines(findingDetails(finding))
 		if finding.Severity == result.Loss {
 			c.Failure = &junitProblem{Clean(finding.Summary), text}
 		} else {
 			c.Output = Clean(finding.Summary) + "\n" + text
 		}
-		report.add(audit.Server, c)
+		report.add(subject, c)
 	}
 	return report.writeTo(w)
 }

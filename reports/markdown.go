@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -66,17 +67,35 @@ func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 	c.head(audit.Overall(), auditTitle(audit), "", auditSummary(audit))
 	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults."})
 	c.add(markdownTable(auditGrid(audit)))
-	for _, finding := range audit.Findings {
-		c.add(fmt.Sprintf("**%s** %s", markdownText(string(finding.Severity)), markdownText(finding.Rule+": "+finding.Summary)) + codeBlock(findingDetails(finding)))
+	c.list("Broken token budgets", markdownTexts(overspending(audit)))
+	c.list("Errors", markdownTexts(auditErrors(audit)))
+	if text := gateAdvice(audit); text != "" {
+		c.add(markdownText(text))
 	}
-	var causes []string
-	for _, agent := range audit.Agents {
-		if agent.Status != result.OK {
-			causes = append(causes, markdownText(agent.App+" "+agent.Version+": "+agent.Cause))
+	for _, group := range lossGroups(audit, audit.Losses) {
+		c.addLines("**"+group.Badge()+"** "+markdownText(group.Title()), group.details())
+	}
+	if fixes := newFixesView(audit); fixes != nil {
+		c.add(markdownText(fixes.Summary))
+		for _, group := range fixes.Groups {
+			var lines []detail
+			for _, path := range group.Paths {
+				lines = append(lines, detail{"at", path})
+			}
+			c.addLines("**"+group.Badge+"** "+markdownText(group.Title), lines)
 		}
 	}
-	c.list("Errors", causes)
+	for _, finding := range advice(audit) {
+		c.addLines(fmt.Sprintf("**%s** %s", markdownText(string(finding.Severity)), markdownText(finding.Rule+": "+finding.Summary)), findingDetails(finding))
+	}
 	return c.writeTo(w)
+}
+
+func markdownTexts(texts []string) (escaped []string) {
+	for _, text := range texts {
+		escaped = append(escaped, markdownText(text))
+	}
+	return escaped
 }
 
 // comment is Markdown that leaves out the blocks for which there is no room.
@@ -91,6 +110,14 @@ func (c *comment) add(block string) {
 		return
 	}
 	c.text.WriteString(block + "\n\n")
+}
+
+// addLines adds a title with a code block of as many lines as there is room for.
+func (c *comment) addLines(title string, lines []detail) {
+	room := mostCommentBytes - c.text.Len() - len(title)
+	fitting := sort.Search(len(lines), func(n int) bool { return len(codeBlock(lines[:n+1])) > room })
+	c.omitted += len(lines) - fitting
+	c.add(title + codeBlock(lines[:fitting]))
 }
 
 func (c *comment) head(verdict result.Verdict, title, question, summary string) {

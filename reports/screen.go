@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,12 +62,20 @@ func (s Screen) paragraph(style, lead, text string) {
 	}
 }
 
-// wrap breaks a text at spaces, and within a word that is too long for a line.
+// toolPathStart matches the path of something in a tool.
+var toolPathStart = regexp.MustCompile(`^([^\s/]+/)?tools/[^\s"]{1,400}`)
+
+// wrap breaks a text at spaces, and within a word that is too long for a line, unless that is a path to copy.
 func wrap(text string, width int) (lines []string) {
 	for columns.StringWidth(text) > width {
 		head := columns.Truncate(text, width, "")
 		if space := strings.LastIndexByte(text[:len(head)+1], ' '); space > 0 {
 			head = text[:space]
+		} else if path := toolPathStart.FindString(text); len(path) > len(head) {
+			head = path
+		}
+		if head == text {
+			break
 		}
 		lines, text = append(lines, head), strings.TrimPrefix(text[len(head):], " ")
 	}

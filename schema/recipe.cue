@@ -56,6 +56,8 @@ package schema
 	flagged?: [..."root-combinator" | "property-name"]
 	// The size of an input schema past which the app strips it. An audit blames the size only then.
 	schemaBytes?: int
+	// The levels of an input schema that the app shows. Each property, list and union is one.
+	schemaDepth?: int
 	// Names that the app keeps for servers of its own. An audit calls no server by one.
 	reservedNames?: [...string]
 

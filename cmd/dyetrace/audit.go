@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,60 +11,84 @@ import (
 	"github.com/dyetrace/dyetrace/engine"
 )
 
+type auditOptions struct {
+	engine.AuditOptions
+	server     serverFlags
+	recordings []string
+}
+
 func newAudit() *cobra.Command {
-	var server engine.Server
-	var options engine.AuditOptions
-	var recordingPath string
+	var o auditOptions
 	cmd := &cobra.Command{
 		Use:   "audit [flags] [-- COMMAND...]",
 		Short: "See what each agent app makes of a real MCP server",
-		Long: `See what each agent app makes of a real MCP server.
+		Long: `See what each agent app makes of a real MCP server, or of all servers in a config.
 
 It exits 1 when an app cuts or drops instructions, a description or a tool.
+With --baseline it does so only for a new loss or a broken token budget.
 
 Rules:` + ruleList(),
 		Example: `  dyetrace audit -- npx my-server
+  dyetrace audit --try-fixes -- npx my-server
+  dyetrace audit --baseline mcp-baseline.json --update -- npx my-server
   dyetrace audit --agent claude-code@2.1.301 --call 'lookup={"id": "7"}' -- ./server
+  dyetrace audit --config .vscode/mcp.json
   dyetrace audit --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			server.Command = args
-			if err := errors.Join(options.Check(), chooseOut(&options.Options, "audit")); err != nil {
-				return err
-			}
-			var recording *engine.Recording
-			var err error
-			switch {
-			case recordingPath == "":
-				recording, err = engine.Record(cmd.Context(), server)
-			case len(args) > 0:
-				err = errors.New("name a recording or a command, not both")
-			default:
-				recording, err = engine.ReadRecording(recordingPath)
-			}
-			if err != nil {
-				return err
-			}
-			note(recording.Summary())
-			audit, err := recording.Audit(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
-			screen(cmd).Audit(audit)
-			note("results are in " + options.Out)
-			return statusOf(audit.Overall())
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
 	}
-	addServer(cmd, &server)
-	addRunning(cmd, &options.Options)
+	o.server.add(cmd)
+	addRunning(cmd, &o.Options)
 	flags := cmd.Flags()
-	flags.StringVar(&recordingPath, "recording", "", "audit this recording, or saved tools/list reply, in a `file`")
-	flags.StringSliceVar(&options.Apps, "agent", nil, "only this `app[@version]`; may be repeated (default: all tested releases)")
-	flags.StringVar(&options.Name, "name", "", "the `name` under which the apps get the server (default: from its own)")
-	flags.StringSliceVar(&options.Off, "disable", nil, "switch this `rule` off; may be repeated")
-	flags.StringVar(&options.Emit, "emit", "", "write the generated study and its recording to this folder or .cue `path`")
+	flags.StringArrayVar(&o.recordings, "recording", nil, "audit this recording, or saved tools/list reply, in a `file`; may be repeated")
+	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`; may be repeated (default: all tested releases)")
+	flags.StringVar(&o.Name, "name", "", "the `name` under which the apps get the server (default: from its own)")
+	flags.StringSliceVar(&o.Off, "disable", nil, "switch this `rule` off; may be repeated")
+	flags.StringVar(&o.Emit, "emit", "", "write the generated study and its recording to this folder or .cue `path`")
+	flags.StringVar(&o.Baseline, "baseline", "", "fail only on a loss or a token cost that this `file` does not accept")
+	flags.BoolVar(&o.Update, "update", false, "accept today's losses and costs into the baseline")
+	flags.BoolVar(&o.TryFixes, "try-fixes", false, "try mechanical edits on a copy of the recording, and write those that work")
+	flags.DurationVar(&o.Deadline, "deadline", 0, "how long one app's run may take (default 2m)")
+	flags.BoolVar(&o.Rerun, "rerun", false, "start the apps even if an earlier audit ran them on the same recording")
 	cmd.MarkFlagsMutuallyExclusive("recording", "url", "config")
 	cmd.MarkFlagsMutuallyExclusive("recording", "call")
 	return cmd
+}
+
+func (o *auditOptions) run(cmd *cobra.Command, command []string) error {
+	if err := errors.Join(o.Check(), chooseOut(&o.Options, "audit")); err != nil {
+		return err
+	}
+	servers, err := o.servers(cmd.Context(), command)
+	if err != nil {
+		return err
+	}
+	audit, err := servers.Audit(cmd.Context(), o.AuditOptions)
+	if err != nil {
+		return err
+	}
+	screen(cmd).Audit(audit)
+	noteResults(cmd, o.Out)
+	return statusOf(audit.Overall())
+}
+
+// servers records the servers, or reads their recordings.
+func (o *auditOptions) servers(ctx context.Context, command []string) (*engine.ServerSet, error) {
+	if len(o.recordings) == 0 {
+		return engine.RecordServers(ctx, o.server.with(command), o.server.names, o.AuditOptions)
+	}
+	if len(command) > 0 {
+		return nil, errors.New("name a recording or a command, not both")
+	}
+	var set engine.ServerSet
+	for _, path := range o.recordings {
+		recording, err := engine.ReadRecording(path)
+		if err != nil {
+			return nil, err
+		}
+		note(recording.Summary())
+		set.Recordings = append(set.Recordings, recording)
+	}
+	return &set, nil
 }
 
 func ruleList() string {

@@ -34,7 +34,7 @@ With the same --out, releases that were run before are not run again.`,
 				return err
 			}
 			reportBisection(cmd, found)
-			note("results are in " + options.Out)
+			noteResults(cmd, options.Out)
 			return nil
 		},
 	}

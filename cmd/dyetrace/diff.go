@@ -10,10 +10,11 @@ import (
 func newDiff() *cobra.Command {
 	return &cobra.Command{
 		Use:   "diff A B",
-		Short: "Compare two results or findings by meaning",
-		Long: `Compare two results or findings by meaning.
+		Short: "Compare two results, findings or audits by meaning",
+		Long: `Compare two results, findings or audits by meaning.
 
-Each is a results folder, a site, a results.json or a findings file.
+Each is a results folder, a site, a results.json, a findings file or an audit.json.
+For two audits it says, worst first, what each app loses, regains and pays in tokens.
 Like diff(1), it exits 1 if they differ.`,
 		Example: "  dyetrace diff scenarios/channels/findings.json results",
 		Args:    takes(2, 2),

@@ -23,7 +23,7 @@ func newMerge() *cobra.Command {
 				return err
 			}
 			screen(cmd).Results(results, options.Out)
-			note("results are in " + options.Out)
+			noteResults(cmd, options.Out)
 			return statusOf(results.Overall())
 		},
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,15 +12,16 @@ import (
 )
 
 func newRecord() *cobra.Command {
-	var server engine.Server
+	var flags serverFlags
 	var out string
-	var overwrite bool
+	var overwrite, afresh bool
 	cmd := &cobra.Command{
 		Use:   "record [flags] [-- COMMAND...]",
 		Short: "Take a snapshot of a real MCP server",
 		Long: `Take a snapshot of a real MCP server, for a study to use as a server's shape.
 
-It calls no tool unless asked, and stores no header and no variable's value.`,
+It calls only the tools that --call names and those that the file it replaces has calls of.
+It stores no header, no token and no variable's value.`,
 		Example: `  dyetrace record --out shop.json -- npx my-server
   dyetrace record --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'
   dyetrace record --config .mcp.json --server shop --call 'lookup={"id": "7"}'`,
@@ -27,7 +29,13 @@ It calls no tool unless asked, and stores no header and no variable's value.`,
 			if _, err := os.Stat(out); err == nil && !overwrite {
 				return fmt.Errorf("%s exists; pass --overwrite to replace it", out)
 			}
-			server.Command = args
+			if len(flags.names) > 1 {
+				return errors.New("a recording is of one server, so give one --server; audit takes several")
+			}
+			server := flags.with(args)
+			if out != "" && !afresh {
+				server.Earlier, _ = engine.ReadRecording(out) // a file that is no recording has no calls to keep
+			}
 			recording, err := engine.Record(cmd.Context(), server)
 			if err != nil {
 				return err
@@ -40,24 +48,9 @@ It calls no tool unless asked, and stores no header and no variable's value.`,
 			return err
 		},
 	}
-	addServer(cmd, &server)
+	flags.add(cmd)
 	cmd.Flags().StringVarP(&out, "out", "o", "", "write the recording to this `file` (default: standard output)")
-	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace that file")
+	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace that file, and record its calls and clients again")
+	cmd.Flags().BoolVar(&afresh, "afresh", false, "keep none of that file's calls and clients")
 	return cmd
-}
-
-// addServer adds the flags that name a real server.
-func addServer(cmd *cobra.Command, server *engine.Server) {
-	flags := cmd.Flags()
-	// The server's own flags are not ours, even without "--".
-	flags.SetInterspersed(false)
-	flags.StringVar(&server.URL, "url", "", "the server's `URL`, for streamable HTTP or SSE")
-	flags.StringArrayVarP(&server.Headers, "header", "H", nil, "send this `header`; may be repeated")
-	flags.StringVar(&server.Transport, "transport", "", "http or sse (default: whichever the URL answers)")
-	flags.StringVar(&server.Config, "config", "", "take the server from this .mcp.json `file`")
-	flags.StringVar(&server.Name, "server", "", "the server's `name` in that file")
-	flags.StringArrayVar(&server.Calls, "call", nil, "call a `tool={...}` and record its result; may be repeated")
-	flags.BoolVar(&server.Elicitation, "elicitation", false, "declare elicitation, and answer a form with its own defaults or decline it")
-	flags.BoolVar(&server.Legacy, "legacy", false, "open with initialize, and speak only the legacy protocol")
-	flags.DurationVar(&server.Timeout, "timeout", engine.DefaultTimeout, "how long the server may take over each answer")
 }

@@ -108,8 +108,16 @@ func say(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintln(cmd.OutOrStdout(), reports.Clean(fmt.Sprintf(format, args...)))
 }
 
-// note writes a line of progress.
-func note(message string) { fmt.Fprintln(os.Stderr, reports.Clean(message)) }
+// note writes progress.
+func note(message string) { fmt.Fprintln(os.Stderr, reports.CleanLines(message)) }
+
+// noteResults says where the results are. The report is written out first, so that the note does not land within it.
+func noteResults(cmd *cobra.Command, dir string) {
+	if out, isBuffered := cmd.OutOrStdout().(*bufio.Writer); isBuffered {
+		_ = out.Flush() // execute's own flush gives the same error
+	}
+	note("results are in " + dir)
+}
 
 // takes checks the number of arguments, and shows the usage line if it is wrong. most is -1 for any.
 func takes(least, most int) cobra.PositionalArgs {

@@ -75,7 +75,7 @@ func (o runOptions) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	screen(cmd).Results(results, o.Out)
-	note("results are in " + o.Out)
+	noteResults(cmd, o.Out)
 	return o.review(cmd, baseline, results)
 }
 

@@ -2,9 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,26 +42,46 @@ func newShow() *cobra.Command {
 			if len(args) == 2 {
 				return options.show(cmd, stored, args[1])
 			}
-			ids, err := stored.IDs()
-			for i := 0; err == nil && i < len(ids); i++ {
-				if options == (showOptions{}) {
-					say(cmd, "%s", ids[i])
-				} else {
-					err = options.show(cmd, stored, ids[i])
-				}
-			}
-			return err
+			return options.showAll(cmd, stored)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.marker, "marker", "", "what became of the marker of this `name`")
-	flags.StringVar(&options.text, "text", "", "what became of the string at this `path`, if texts were measured")
+	flags.StringVar(&options.text, "text", "", "what became of the string, tool or argument at this `path`, if texts were measured")
 	flags.IntVar(&options.request, "request", 0, "the body of main-loop request `N`, as JSON")
 	flags.IntVar(&options.exchange, "exchange", 0, "the body and reply of the timeline's exchange `N`")
 	flags.BoolVar(&options.mcp, "mcp", false, "every MCP message")
 	flags.BoolVar(&options.observed, "observed", false, "the run's observation, as JSON")
 	cmd.MarkFlagsMutuallyExclusive("marker", "text", "request", "exchange", "mcp", "observed")
 	return cmd
+}
+
+// errNoSuchText is for a path that a run does not have.
+var errNoSuchText = errors.New("no marker or measured string")
+
+// showAll shows every run. A path need be only in one of them, since apps can be given different tools.
+func (o showOptions) showAll(cmd *cobra.Command, stored *engine.Stored) error {
+	ids, err := stored.IDs()
+	if err != nil {
+		return err
+	}
+	var misses []error
+	for _, id := range ids {
+		if o == (showOptions{}) {
+			say(cmd, "%s", id)
+			continue
+		}
+		err := o.show(cmd, stored, id)
+		if errors.Is(err, errNoSuchText) && o.text != "" {
+			misses = append(misses, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(misses) > 0 && len(misses) == len(ids) {
+		return misses[0]
+	}
+	return nil
 }
 
 func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) error {
@@ -81,16 +105,48 @@ func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) 
 			return err
 		}
 		return printJSON(cmd, body)
-	case evidence.Status == result.OK && o.marker+o.text != "":
-		at := slices.IndexFunc(evidence.Strings, func(t result.Traced) bool { return t.Marker == o.marker && (o.text == "" || t.Path == o.text) })
+	case evidence.Status == result.OK && o.text != "":
+		return showPath(screen(cmd), evidence, o.text)
+	case evidence.Status == result.OK && o.marker != "":
+		at := slices.IndexFunc(evidence.Strings, func(t result.Traced) bool { return t.Marker == o.marker })
 		if at < 0 {
-			return fmt.Errorf("run %s has no marker or measured string %q", id, o.marker+o.text)
+			return fmt.Errorf("run %s has %w %q", id, errNoSuchText, o.marker)
 		}
 		screen(cmd).Traced(evidence, evidence.Strings[at])
 	default:
 		screen(cmd).Evidence(evidence)
 	}
 	return nil
+}
+
+// showPath shows a string, a tool, a lost argument or a server. The path may leave out the name of a lone server.
+func showPath(out reports.Screen, evidence *result.Evidence, given string) error {
+	paths := []string{given}
+	if servers := slices.Collect(maps.Keys(evidence.Observed.Servers)); len(servers) == 1 {
+		paths = append(paths, servers[0]+"/"+given)
+	}
+	for _, path := range paths {
+		// Reports write a path's control characters as escapes.
+		is := func(other string) bool { return other == path || reports.Clean(other) == path }
+		if at := slices.IndexFunc(evidence.Strings, func(t result.Traced) bool { return t.Marker == "" && is(t.Path) }); at >= 0 {
+			out.Traced(evidence, evidence.Strings[at])
+			return nil
+		}
+		for tool := range evidence.Definitions {
+			schema := cmp.Or(evidence.Observed.Tools[strings.Replace(tool, "/tools/", "/", 1)].Schema, &result.SchemaSeen{})
+			if is(tool) || slices.ContainsFunc(schema.Erased, func(erased string) bool { return is(strings.TrimSuffix(tool+"/inputSchema/"+erased, "/")) }) {
+				out.Definition(evidence, tool)
+				return nil
+			}
+		}
+		for server := range evidence.Observed.Servers {
+			if is(server + "/" + result.ServerPath) {
+				out.Evidence(evidence)
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("run %s has %w %q", evidence.ID, errNoSuchText, given)
 }
 
 func (o showOptions) showBody(cmd *cobra.Command, stored *engine.Stored, evidence *result.Evidence) error {

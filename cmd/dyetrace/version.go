@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
+
+// released is the version that `make dist` links in.
+var released string
 
 func newVersion() *cobra.Command {
 	return &cobra.Command{
@@ -18,7 +22,7 @@ func newVersion() *cobra.Command {
 			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 				version = info.Main.Version
 			}
-			say(cmd, "dyetrace %s %s %s/%s", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			say(cmd, "dyetrace %s %s %s/%s", cmp.Or(released, version), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
 }

@@ -1,24 +1,56 @@
 package result
 
+import (
+	"slices"
+	"strings"
+)
+
 // AuditFormat is the version of the audit.json that this release writes.
 const AuditFormat = 1
 
-// Audit is what each app makes of one real server.
+// Audit is what each app makes of a real server, or of several together.
 type Audit struct {
 	Format int `json:"format"`
 	Method int `json:"method,omitempty"`
 	// Server is the name that the apps knew it by, which starts each path in the study's results.
-	Server        string `json:"server"`
-	ToolCount     int    `json:"toolCount"`
-	StartupMillis int64  `json:"startupMillis"`
+	// If there are several, it is "" and Servers lists them. Each Path and Tool then starts with its server's name and a slash.
+	Server  string        `json:"server"`
+	Servers []AuditServer `json:"servers,omitempty"`
+	// Skipped are the servers of a config that could not be recorded.
+	Skipped []SkippedServer `json:"skipped,omitempty"`
+	// ToolCount counts the tools that any of the apps was given. StartupMillis is the slowest server's.
+	ToolCount     int   `json:"toolCount"`
+	StartupMillis int64 `json:"startupMillis"`
 	// Off lists the rules that were switched off.
 	Off []string `json:"off,omitempty"`
 
 	Agents []AuditAgent `json:"agents"`
 	// Findings are the audit's advice, worst first. They have nothing to do with a study's findings file.
-	Findings []Finding   `json:"findings"`
-	Tools    []AuditTool `json:"tools"`
-	Texts    []AuditText `json:"texts"`
+	Findings []Finding `json:"findings"`
+	// Losses has everything that the rules of that severity found. It is nil in audits of the first release.
+	Losses []AuditLoss `json:"losses"`
+	// Gate is nil unless there was a baseline, and Fixes unless they were tried.
+	Gate  *Gate  `json:"gate,omitempty"`
+	Fixes *Fixes `json:"fixes,omitempty"`
+
+	Tools []AuditTool `json:"tools"`
+	Texts []AuditText `json:"texts"`
+}
+
+// ServerPath is the Path of a loss of the whole server.
+const ServerPath = "server"
+
+// AuditServer is one of several servers.
+type AuditServer struct {
+	Name          string `json:"name"`
+	ToolCount     int    `json:"toolCount"`
+	StartupMillis int64  `json:"startupMillis"`
+}
+
+// SkippedServer is a server that is missing from an audit, and why.
+type SkippedServer struct {
+	Name  string `json:"name"`
+	Cause string `json:"cause"`
 }
 
 // AuditAgent is one app's run.
@@ -30,6 +62,12 @@ type AuditAgent struct {
 	Cause   string `json:"cause,omitempty"`
 	// Tokens are estimates. Its Results are by tool. It is nil unless the status is OK.
 	Tokens *Tokens `json:"tokens"`
+}
+
+// Series is the app with its major version, such as "opencode@2".
+func (a AuditAgent) Series() string {
+	major, _, _ := strings.Cut(a.Version, ".")
+	return a.App + "@" + major
 }
 
 // Fate is what became of a string.
@@ -57,7 +95,7 @@ type AuditText struct {
 	Fate   Fate     `json:"fate"`
 	// FirstLost is the first sentence that a cut damages.
 	FirstLost string `json:"firstLost,omitempty"`
-	// Unneeded says that the model need not get this description: its tool is
+	// Unneeded says that the model need not get this string: its tool is
 	// for the app alone, or it is in a definition that nothing refers to.
 	Unneeded bool `json:"unneeded,omitempty"`
 }
@@ -104,17 +142,42 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 }
 
-// Overall is Fail if an app lost something, and else Inconclusive if a run had an error.
-func (a *Audit) Overall() Verdict {
-	for _, finding := range a.Findings {
-		if finding.Severity == Loss {
-			return Fail
+// Label is how reports name a release: by its app, with the version if the audit has several.
+func (a *Audit) Label(app, version string) string {
+	if slices.ContainsFunc(a.Agents, func(other AuditAgent) bool { return other.App == app && other.Version != version }) {
+		return app + " " + version
+	}
+	return app
+}
+
+// Untold lists the apps for which there is no telling. One that could reach none of the servers has lost them, and is not listed.
+func (a *Audit) Untold() (agents []AuditAgent) {
+	for _, agent := range a.Agents {
+		lost := 0
+		for _, loss := range a.Losses {
+			if loss.Kind == LostServer && loss.App == agent.App && loss.Version == agent.Version {
+				lost++
+			}
+		}
+		if agent.Status != OK && lost < max(1, len(a.Servers)) {
+			agents = append(agents, agent)
 		}
 	}
-	for _, agent := range a.Agents {
-		if agent.Status != OK {
-			return Inconclusive
-		}
+	return agents
+}
+
+// Overall is Fail if an app lost something that no baseline accepts, or broke a token budget.
+// Otherwise it is Inconclusive if there is no telling for an app, or if a server was skipped.
+func (a *Audit) Overall() Verdict {
+	failed := slices.ContainsFunc(a.Findings, func(finding Finding) bool { return finding.Severity == Loss })
+	if a.Gate != nil {
+		failed = len(a.Gate.Overspent) > 0 || slices.ContainsFunc(a.Losses, func(loss AuditLoss) bool { return !loss.Accepted })
+	}
+	switch {
+	case failed:
+		return Fail
+	case len(a.Untold())+len(a.Skipped) > 0:
+		return Inconclusive
 	}
 	return Pass
 }

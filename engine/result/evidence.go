@@ -1,13 +1,28 @@
 package result
 
+import "strings"
+
 // Evidence is what stands behind one run's observation.
 type Evidence struct {
 	Run
 	Timeline []Event
 	// Strings are the marked strings or, if texts were measured, all prose.
 	Strings []Traced
+	// Definitions has, if texts were measured, the fullest form in which each tool was offered.
+	// It is by the tool's path, such as "shop/tools/lookup". The excerpt is nil for a tool that was not offered.
+	Definitions map[string]*Excerpt
 	// Output is the end of what the app printed.
 	Output string
+}
+
+// ToolAt is the path of the tool that a path lies in, or "".
+func (e *Evidence) ToolAt(path string) string {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		if _, isTool := e.Definitions[path[:end]]; isTool {
+			return path[:end]
+		}
+	}
+	return ""
 }
 
 // The lanes of a timeline.

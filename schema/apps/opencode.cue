@@ -34,6 +34,8 @@ models: {
 machineConfig: ["/etc/opencode", "/Library/Application Support/opencode"]
 reservedNames: ["opencode"]
 
+if _v2 {schemaDepth: 8}
+
 waits: !_v2
 
 _config: {

@@ -14,7 +14,7 @@ import (
 func hints(instructions string, kind declaration.Kind, name string, item jsondoc.Doc, off ...string) (rules []string) {
 	server := &declaration.Server{Name: "s", Greeting: jsondoc.Of(map[string]string{"instructions": instructions}), Items: map[declaration.Kind][]declaration.Item{}}
 	server.Declare(kind, name, item)
-	for _, finding := range audit.Assess(audit.Subject{Server: server}, off).Findings {
+	for _, finding := range audit.Assess(audit.Subject{Servers: []*declaration.Server{server}}, off).Findings {
 		rules = append(rules, finding.Rule)
 	}
 	return rules

@@ -186,7 +186,7 @@ func (a *auditor) lateRule() []string {
 func (a *auditor) longInstructions() []string {
 	const safe = 2000
 	length := utf8.RuneCountInString(a.instructions())
-	if length <= safe || slices.ContainsFunc(a.out.Texts, func(t result.AuditText) bool { return t.Path == "instructions" && t.Kept < t.Sent }) {
+	if length <= safe || slices.ContainsFunc(a.out.Texts, func(t result.AuditText) bool { return t.Path == a.prefix+"instructions" && t.Kept < t.Sent }) {
 		return nil
 	}
 	return []string{fmt.Sprintf("they have %d characters", length)}

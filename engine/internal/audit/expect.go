@@ -13,49 +13,63 @@ import (
 
 // The generated study expects what the rules call a loss not to happen, so that it can be kept as a test.
 
-// exemptions are the agents for which the same tools need not arrive.
-type exemptions struct{ agents, exempt []string }
+// expectation has its want as CUE source.
+type expectation struct {
+	name, want string
+	agents     []string
+}
 
-// byExemptions groups the releases by their tools that are for the app alone or depend on remote flags.
-func byExemptions(server *declaration.Server, releases []Target) (groups []exemptions) {
-	for _, release := range releases {
+// expectations lists those about one server. Agents that are held to the same want share one.
+func (p Plan) expectations(recorded Recorded) (all []expectation) {
+	for _, release := range p.Releases {
+		server := recorded.For(release.App, release.Version).Server(recorded.Name)
 		var exempt []string
 		for _, tool := range server.Items[declaration.Tools] {
-			if tool.ForAppOnly() || flagged(tool, release.Recipe) != "" {
+			if tool.ForAppOnly() || flagged(tool, release.Recipe) != "" || server.Unlisted(tool.Key) {
 				exempt = append(exempt, tool.Key)
 			}
 		}
-		at := slices.IndexFunc(groups, func(group exemptions) bool { return slices.Equal(group.exempt, exempt) })
-		if at < 0 {
-			at, groups = len(groups), append(groups, exemptions{exempt: exempt})
+		for _, e := range p.wants(server, exempt) {
+			if len(p.Servers) > 1 {
+				e.name = server.Name + ": " + e.name
+			}
+			at := slices.IndexFunc(all, func(other expectation) bool { return other.name == e.name && other.want == e.want })
+			if at < 0 {
+				at, all = len(all), append(all, e)
+			}
+			all[at].agents = append(all[at].agents, release.agent())
 		}
-		groups[at].agents = append(groups[at].agents, release.agent())
 	}
-	return groups
+	return all
 }
 
-// expectation has its want as CUE source.
-type expectation struct{ name, want string }
-
-func expectations(server *declaration.Server, exempt, off []string) (all []expectation) {
+// wants are for a server as one app is given it. The exempt tools need not arrive there.
+func (p Plan) wants(server *declaration.Server, exempt []string) (all []expectation) {
 	on := func(rules ...string) bool {
-		return !slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(off, rule) })
+		return !slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(p.Off, rule) })
 	}
 	prefix := "^" + regexp.QuoteMeta(server.Name) + "/"
-	tools, reached := "string", "toolCounts: unreachable: 0"
+	var patterns []string
+	if len(p.Servers) > 1 {
+		patterns = append(patterns, "=~"+literal.String.Quote(prefix))
+	}
 	if len(exempt) > 0 {
-		tools = "!~" + literal.String.Quote(prefix+anyOf(exempt)+"$")
+		patterns = append(patterns, "!~"+literal.String.Quote(prefix+anyOf(exempt)+"$"))
+	}
+	tools, reached := "string", "toolCounts: unreachable: 0"
+	if len(patterns) > 0 {
+		tools = strings.Join(patterns, " & ")
 		reached = fmt.Sprintf(`tools: [%s]: offered: !="unreachable"`, tools)
 	}
 	hasTools := len(exempt) < len(server.Items[declaration.Tools])
-	if on(ruleDropped, ruleMerged) && (hasTools || len(exempt) == 0) {
-		all = append(all, expectation{"every tool can be reached", reached})
+	if on(ruleDropped, ruleMerged) && (hasTools || len(patterns) == 0) {
+		all = append(all, expectation{name: "every tool can be reached", want: reached})
 	}
 	if on(ruleParameter) && hasTools {
-		all = append(all, expectation{"every argument is shown", fmt.Sprintf("tools: [%s]: schema: null | {erased: []}", tools)})
+		all = append(all, expectation{name: "every argument is shown", want: fmt.Sprintf("tools: [%s]: schema: null | {erased: []}", tools)})
 	}
 	if texts := neededTexts(server, prefix, exempt, on); texts != "" {
-		all = append(all, expectation{"instructions and descriptions arrive whole", fmt.Sprintf("texts: {\n[%s]: whole: true\n}", texts)})
+		all = append(all, expectation{name: "instructions and descriptions arrive whole", want: fmt.Sprintf("texts: {\n[%s]: whole: true\n}", texts)})
 	}
 	return all
 }
@@ -83,7 +97,7 @@ func neededTexts(server *declaration.Server, prefix string, exempt []string, on 
 	for _, text := range proseOf(server) {
 		switch {
 		case slices.Contains(exempt, text.tool):
-		case text.unneeded:
+		case text.unneeded && text.Path[len(text.Path)-1] == "description":
 			unneeded = append(unneeded, regexp.QuoteMeta(text.Path[1:].String())+"$")
 		case text.rule != "" && on(text.rule):
 			matches = true

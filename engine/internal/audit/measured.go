@@ -7,40 +7,46 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// perApp writes a line of evidence for each app, and one line for apps that share it.
-func (a *auditor) perApp(evidence func(run result.Run) string) []string {
-	return a.grouped(a.valid, evidence)
+// evidence collects lines for each app, and gives apps that share a line one together.
+type evidence struct {
+	texts []string
+	apps  map[string][]string
 }
 
-func (a *auditor) grouped(runs []result.Run, evidence func(run result.Run) string) []string {
-	return a.groupedLines(runs, func(run result.Run) []string { return []string{evidence(run)} })
-}
-
-// groupedLines is grouped for evidence of several lines.
-func (a *auditor) groupedLines(runs []result.Run, evidence func(run result.Run) []string) (lines []string) {
-	var texts []string
-	apps := map[string][]string{}
-	for _, run := range runs {
-		for _, text := range evidence(run) {
-			if text != "" && apps[text] == nil {
-				texts = append(texts, text)
-			}
-			apps[text] = append(apps[text], a.labels[[2]string{run.App, run.Version}])
-		}
+func (e *evidence) add(app, text string) {
+	if e.apps == nil {
+		e.apps = map[string][]string{}
 	}
-	for _, text := range texts {
-		if len(apps[text]) == len(a.labels) && len(a.labels) > 1 {
-			apps[text] = []string{"every app"}
+	if text != "" && e.apps[text] == nil {
+		e.texts = append(e.texts, text)
+	}
+	e.apps[text] = append(e.apps[text], app)
+}
+
+// lines says "every app" for a line that so many apps share.
+func (e *evidence) lines(apps int) (lines []string) {
+	for _, text := range e.texts {
+		who := strings.Join(e.apps[text], ", ")
+		if len(e.apps[text]) == apps && apps > 1 {
+			who = "every app"
 		}
-		lines = append(lines, strings.Join(apps[text], ", ")+": "+text)
+		lines = append(lines, who+": "+text)
 	}
 	return lines
+}
+
+// perApp writes a line of evidence for each app that has one.
+func (a *auditor) perApp(line func(v *visit) string) []string {
+	var all evidence
+	for _, v := range a.valid {
+		all.add(a.out.Label(v.App, v.Version), line(v))
+	}
+	return all.lines(len(a.visits))
 }
 
 // some lists the first few of many names.
@@ -51,41 +57,10 @@ func some(names []string, few int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }
 
-func (a *auditor) toolsOf(run result.Run) []result.AuditTool {
-	return slices.DeleteFunc(slices.Clone(a.out.Tools), func(t result.AuditTool) bool { return t.App != run.App || t.Version != run.Version })
-}
-
-// appText is a string's fate in one app.
-type appText struct {
-	result.AuditText
-	of prose
-}
-
-// textsOf lists an app's strings, but not those of tools that it lost altogether.
-func (a *auditor) textsOf(run result.Run) (texts []appText) {
-	all := slices.DeleteFunc(slices.Clone(a.out.Texts), func(t result.AuditText) bool { return t.App != run.App || t.Version != run.Version })
-	for i, text := range all {
-		if of := a.prose[i]; of.tool == "" || run.Observed.Tools[a.out.Server+"/"+of.tool].Offered != result.Unreachable {
-			texts = append(texts, appText{text, of})
-		}
-	}
-	return texts
-}
-
-func (a *auditor) transportRefusals() []string {
-	return a.grouped(a.unreached, func(result.Run) string { return "it tried only streamable HTTP" })
-}
-
-func (a *auditor) refusals() []string {
-	return a.grouped(a.refused, func(run result.Run) string {
-		return "it sent only " + strings.Join(run.Observed.Servers[a.out.Server].Methods, ", ")
-	})
-}
-
 func (a *auditor) toolsWith(fate string) []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var names []string
-		for _, tool := range a.toolsOf(run) {
+		for _, tool := range v.tools {
 			if tool.Fate == fate {
 				names = append(names, tool.Tool)
 			}
@@ -94,35 +69,43 @@ func (a *auditor) toolsWith(fate string) []string {
 	})
 }
 
-// lossesOf lists the strings that a rule is about and that an app does not pass on whole.
-func (a *auditor) lossesOf(rule string, run result.Run) []appText {
-	return slices.DeleteFunc(a.textsOf(run), func(t appText) bool { return t.Kept == t.Sent || t.of.rule != rule })
+// ownViews names the apps that are given other tools than some other app.
+func (a *auditor) ownViews() []string {
+	if !slices.ContainsFunc(a.valid, func(v *visit) bool { return len(v.tools) != len(a.Server.Items[declaration.Tools]) }) {
+		return nil
+	}
+	return a.perApp(func(v *visit) string {
+		return fmt.Sprintf("%d of the %d tools", len(v.tools), len(a.Server.Items[declaration.Tools]))
+	})
 }
 
-// lost describes the first of those strings for each app, and counts the others.
-func (a *auditor) lost(rule string) []string {
-	return a.perApp(func(run result.Run) string { return describeLosses(a.lossesOf(rule, run)) })
-}
-
-func describeLosses(lost []appText) string {
-	if len(lost) == 0 {
-		return ""
+// sharedNames lists the tool names that several servers have.
+func (a *auditor) sharedNames() (lines []string) {
+	var names []string
+	servers := map[string][]string{}
+	for _, server := range a.Servers {
+		for _, tool := range server.Items[declaration.Tools] {
+			known := len(servers[tool.Name()])
+			servers[tool.Name()] = appendNew(servers[tool.Name()], server.Name)
+			if known == 1 && len(servers[tool.Name()]) == 2 {
+				names = append(names, tool.Name())
+			}
+		}
 	}
-	first := lost[0]
-	text := first.Path + " never arrives"
-	if first.Fate == result.Cut {
-		text = fmt.Sprintf("%s keeps %s of %s; first lost: %q", first.Path, humanize.Comma(int64(first.Kept)), humanize.Comma(int64(first.Sent)), first.FirstLost)
+	var all evidence
+	for _, name := range names {
+		all.add(name, strings.Join(servers[name], ", "))
 	}
-	if len(lost) > 1 {
-		text += fmt.Sprintf(" (and %d more)", len(lost)-1)
+	for _, sharing := range all.texts {
+		lines = append(lines, sharing+": "+some(all.apps[sharing], 8))
 	}
-	return text
+	return lines
 }
 
 func (a *auditor) providerLimits() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var broken []string
-		for _, rejection := range run.Observed.Rejected {
+		for _, rejection := range v.Observed.Rejected {
 			broken = append(broken, rejection.Rule+" ("+rejection.Detail+")")
 		}
 		return some(broken, 4)
@@ -133,9 +116,9 @@ func (a *auditor) providerLimits() []string {
 func (a *auditor) slowStart() []string {
 	// An app that does not wait at all misses any server at first. That is news only if the server is slow.
 	const quick = 1.0
-	seconds := float64(a.out.StartupMillis) / 1000
-	return a.perApp(func(run result.Run) string {
-		switch app := a.Recipes[run.ID]; {
+	seconds := float64(a.StartupMillis[a.Server.Name]) / 1000
+	return a.perApp(func(v *visit) string {
+		switch app := v.Recipe; {
 		case app.Patience > 0 && seconds > app.Patience:
 			return fmt.Sprintf("the start took %.1f s, and by default the app waits about %g s", seconds, app.Patience)
 		case app.Patience == 0 && !app.Waits && seconds > quick:
@@ -146,10 +129,10 @@ func (a *auditor) slowStart() []string {
 }
 
 func (a *auditor) flaggedTools() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var tools []string
-		for i, tool := range a.toolsOf(run) {
-			if reason := flagged(a.Server.Items[declaration.Tools][i], a.Recipes[run.ID]); reason != "" && tool.Fate != result.ToolWithheld {
+		for _, tool := range v.tools {
+			if reason := flagged(tool.item, v.Recipe); reason != "" && tool.Fate != result.ToolWithheld {
 				outcome := map[bool]string{true: "dropped", false: "kept"}[tool.Fate == result.ToolFlagged]
 				tools = append(tools, fmt.Sprintf("%s has %s, and was %s with no flags", tool.Tool, reason, outcome))
 			}
@@ -159,9 +142,9 @@ func (a *auditor) flaggedTools() []string {
 }
 
 func (a *auditor) alteredTexts() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var paths []string
-		for _, text := range a.textsOf(run) {
+		for _, text := range v.reachable() {
 			if text.Fate == result.Altered {
 				paths = append(paths, text.Path)
 			}
@@ -171,9 +154,9 @@ func (a *auditor) alteredTexts() []string {
 }
 
 func (a *auditor) renamed() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var pairs []string
-		for _, tool := range a.toolsOf(run) {
+		for _, tool := range v.tools {
 			if tool.Fate == result.ToolRenamed {
 				pairs = append(pairs, tool.Tool+" is "+*tool.Name)
 			}
@@ -182,14 +165,21 @@ func (a *auditor) renamed() []string {
 	})
 }
 
-// schemaLosses counts lost keywords. Descriptions have their own rule, and $schema says nothing to a model.
+// schemaLosses counts lost keywords. Descriptions have their own rule, and $schema and unused definitions say nothing to a model.
 func (a *auditor) schemaLosses() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		counts := map[string]int{}
 		var keywords []string
-		for _, tool := range a.toolsOf(run) {
-			for _, path := range cmp.Or(tool.Schema, &result.SchemaSeen{}).Lost {
+		for _, tool := range v.tools {
+			if tool.Schema == nil || len(tool.Schema.Lost) == 0 {
+				continue
+			}
+			schema := outline.FromJSON(tool.item.Entry.At("inputSchema"))
+			for _, path := range tool.Schema.Lost {
 				names := strings.Split(path, "/")
+				if !schema.InUse(names) {
+					continue
+				}
 				keyword := names[len(names)-1]
 				if parent := names[max(0, len(names)-2)]; parent == "properties" || parent == "$defs" || strings.Trim(keyword, "0123456789") == "" {
 					keyword = parent
@@ -220,8 +210,8 @@ var optionalTexts = [][2]string{
 func (a *auditor) neverShown() (lines []string) {
 	for _, kind := range optionalTexts {
 		matches := regexp.MustCompile(kind[1])
-		lines = append(lines, a.perApp(func(run result.Run) string {
-			texts := slices.DeleteFunc(a.textsOf(run), func(t appText) bool { return !matches.MatchString(t.Path) })
+		lines = append(lines, a.perApp(func(v *visit) string {
+			texts := slices.DeleteFunc(v.reachable(), func(t appText) bool { return !matches.MatchString(t.of.Path[1:].String()) })
 			if len(texts) == 0 || slices.ContainsFunc(texts, func(t appText) bool { return t.Kept > 0 }) {
 				return ""
 			}

@@ -16,7 +16,7 @@ type prose struct {
 	tool string
 	// rule is the one that speaks if the string does not arrive whole, or "".
 	rule string
-	// unneeded says that no rule does, although the string is a description.
+	// unneeded says that the string is in a tool for the app alone, or in a definition that nothing refers to.
 	unneeded bool
 	// position is that of a parameter's description in its schema: see outline.Schema.Position.
 	position string
@@ -26,7 +26,7 @@ type prose struct {
 // of the tools that are meant for it and of every schema that their arguments lead to.
 func proseOf(server *declaration.Server) (all []prose) {
 	tools := map[string]declaration.Item{}
-	for _, tool := range server.Items[declaration.Tools] {
+	for _, tool := range listedTools(server) {
 		tools[tool.Key] = tool
 	}
 	schemas := map[string]*outline.Schema{}
@@ -39,19 +39,21 @@ func proseOf(server *declaration.Server) (all []prose) {
 		switch {
 		case !isItem && text.Path[1] == "instructions":
 			p.rule = ruleInstructions
-		case kind != declaration.Tools || field[len(field)-1] != "description" || len(field) > 1 && field[0] != "inputSchema":
+		case kind != declaration.Tools:
+		case tools[key].Entry == "":
+			continue
 		case tools[key].ForAppOnly():
 			p.unneeded = true
-		case len(field) == 1:
+		case len(field) == 1 && field[0] == "description":
 			p.rule = ruleDescription
-		default:
+		case field[0] == "inputSchema":
 			if schemas[key] == nil {
 				schemas[key] = outline.FromJSON(tools[key].Entry.At("inputSchema"))
 			}
 			if schemas[key].Describes(field[1:]) {
 				p.rule, p.position = ruleParameter, schemas[key].Position(field[1:])
 			} else {
-				p.unneeded = true
+				p.unneeded = !schemas[key].InUse(field[1:]) || field[len(field)-1] == "description"
 			}
 		}
 		all = append(all, p)
@@ -68,4 +70,9 @@ func flagged(tool declaration.Item, app *recipe.Recipe) string {
 		return fault
 	}
 	return ""
+}
+
+// listedTools leaves out the tools that a recording has only for other clients.
+func listedTools(server *declaration.Server) []declaration.Item {
+	return slices.DeleteFunc(slices.Clone(server.Items[declaration.Tools]), func(tool declaration.Item) bool { return server.Unlisted(tool.Key) })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// answer is one recorded result, under its path without the server's name.
+// answer is one recorded result, under its path in the audit.
 type answer struct {
 	tool, path string
 	result     jsondoc.Doc
@@ -22,11 +22,11 @@ type answer struct {
 func (a *auditor) answers() (answers []answer) {
 	for _, tool := range a.Server.Items[declaration.Tools] {
 		if recorded := tool.Behaviour.At("result"); recorded != "" {
-			answers = append(answers, answer{tool.Key, "tools/" + tool.Key + "/result/", recorded})
+			answers = append(answers, answer{tool.Key, a.prefix + "tools/" + tool.Key + "/result/", recorded})
 		}
 		for i, other := range tool.Behaviour.Get("cases").Array() {
 			if recorded := other.Get("result"); recorded.Exists() {
-				answers = append(answers, answer{tool.Key, fmt.Sprintf("tools/%s/cases/%d/result/", tool.Key, i), jsondoc.Doc(recorded.Raw)})
+				answers = append(answers, answer{tool.Key, fmt.Sprintf("%stools/%s/cases/%d/result/", a.prefix, tool.Key, i), jsondoc.Doc(recorded.Raw)})
 			}
 		}
 	}
@@ -35,13 +35,13 @@ func (a *auditor) answers() (answers []answer) {
 
 // hiddenParts names the parts of which nothing arrives, if the other part does not say the same.
 func (a *auditor) hiddenParts() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		var hidden []string
-		texts := a.textsOf(run)
+		texts := v.reachable()
 		for _, answer := range a.answers() {
 			for _, part := range ownParts(answer.result) {
 				of := slices.DeleteFunc(slices.Clone(texts), func(t appText) bool { return !strings.HasPrefix(t.Path, answer.path+part+"/") })
-				if slices.ContainsFunc(of, func(t appText) bool { return t.Kept == 0 }) && !oversized(answer) && wasCalled(run, answer) {
+				if slices.ContainsFunc(of, func(t appText) bool { return t.Kept == 0 }) && !oversized(answer) && v.called(answer.tool) {
 					hidden = append(hidden, part+" of "+answer.tool)
 				}
 			}
@@ -81,17 +81,21 @@ func ownParts(answer jsondoc.Doc) (parts []string) {
 func oversized(a answer) bool { return len(a.result) > 10_000 }
 
 func (a *auditor) cutResults() []string {
-	return a.perApp(func(run result.Run) string {
+	return a.perApp(func(v *visit) string {
 		answers := a.answers()
-		return describeLosses(slices.DeleteFunc(a.textsOf(run), func(t appText) bool {
+		lost := slices.DeleteFunc(v.reachable(), func(t appText) bool {
 			return t.Kept == t.Sent || !slices.ContainsFunc(answers, func(answer answer) bool {
-				return strings.HasPrefix(t.Path, answer.path) && oversized(answer) && wasCalled(run, answer)
+				return strings.HasPrefix(t.Path, answer.path) && oversized(answer) && v.called(answer.tool)
 			})
-		}))
+		})
+		if len(lost) == 0 {
+			return ""
+		}
+		return andMore(describeText(lost[0].AuditText), len(lost)-1)
 	})
 }
 
-// wasCalled reports whether the app passed the call on. A result that it never asked for cannot have been hidden or cut.
-func wasCalled(run result.Run, a answer) bool {
-	return slices.ContainsFunc(run.Observed.Calls, func(call result.Call) bool { return call.Tool == a.tool })
+// called reports whether the app passed the call on. A result that it never asked for cannot have been hidden or cut.
+func (v *visit) called(tool string) bool {
+	return slices.ContainsFunc(v.Observed.Calls, func(call result.Call) bool { return call.Server == v.server.Name && call.Tool == tool })
 }

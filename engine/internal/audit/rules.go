@@ -10,8 +10,12 @@ type Rule struct {
 	check        func(*auditor) []string
 }
 
-// The rules that the generated study has expectations for.
+// The rules that other code refers to.
 const (
+	ruleTransport    = "transport-refused"
+	ruleRefused      = "server-refused"
+	ruleProvider     = "provider-limit"
+	ruleSharedName   = "shared-tool-name"
 	ruleInstructions = "instructions-lost"
 	ruleDescription  = "description-lost"
 	ruleParameter    = "parameter-lost"
@@ -23,42 +27,17 @@ const (
 func Rules() []Rule { return rules }
 
 var rules = []Rule{
-	{
-		"transport-refused", result.Loss, "Some apps cannot connect to a server that speaks only legacy SSE.",
-		"Serve streamable HTTP too.", (*auditor).transportRefusals,
-	},
-	{
-		"server-refused", result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.",
-		"Answer initialize with a serverInfo that has a name and a version, the tools capability, and a protocol version that the app speaks.",
-		(*auditor).refusals,
-	},
-	{
-		ruleDropped, result.Loss, "Some tools never reach the model.",
-		"Use only letters, digits, - and single underscores in names, send a valid object schema, and list all tools on one page.",
-		func(a *auditor) []string { return a.toolsWith(result.ToolDropped) },
-	},
-	{
-		ruleMerged, result.Loss, "Some tools end up under another tool's name.",
-		"Keep names short, and make them differ in letters or digits.",
-		func(a *auditor) []string { return a.toolsWith(result.ToolMerged) },
-	},
-	{
-		ruleInstructions, result.Loss, "The instructions do not arrive whole.",
-		"Keep them under 2,000 characters, the main rule first. Move a long playbook into a start-here tool, and repeat only the critical line at the start of each description.",
-		func(a *auditor) []string { return a.lost(ruleInstructions) },
-	},
-	{
-		ruleDescription, result.Loss, "Some tool descriptions do not arrive whole.",
-		"Keep each under 2,000 characters, and move long guidance into a tool's result.",
-		func(a *auditor) []string { return a.lost(ruleDescription) },
-	},
-	{
-		ruleParameter, result.Loss, "Some parameters or their descriptions do not arrive whole.",
-		"Keep each input schema small and shallow, or say what matters in the tool's description.", (*auditor).lostParameters,
-	},
+	// A loss is found where a visit is read, and its cause gives the advice. Fix is the gist of that.
+	{ruleTransport, result.Loss, "Some apps cannot connect to a server that speaks only legacy SSE.", onlyHTTP.fix, nil},
+	{ruleRefused, result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.", gaveUp(nil).fix, nil},
+	{ruleDropped, result.Loss, "Some tools never reach the model.", "Use plain names and object schemas, and list all tools on one page.", nil},
+	{ruleMerged, result.Loss, "Some tools end up under another tool's name.", sharedName.fix, nil},
+	{ruleInstructions, result.Loss, "The instructions do not arrive whole.", "Keep them short, the main rule first.", nil},
+	{ruleDescription, result.Loss, "Some tool descriptions do not arrive whole.", "Keep them short, and move long guidance into a tool's result.", nil},
+	{ruleParameter, result.Loss, "Some parameters or their descriptions do not arrive whole.", "Keep each input schema small and shallow, with its descriptions on properties.", nil},
 
 	{
-		"provider-limit", result.Warning, "A request breaks its provider's documented limits, so the provider would refuse all of it.",
+		ruleProvider, result.Warning, "A request breaks its provider's documented limits, so the provider would refuse all of it.",
 		"Offer fewer tools, give tools and properties short names of letters, digits, - and _, make each schema's root a plain object, and return small PNG or JPEG images.",
 		(*auditor).providerLimits,
 	},
@@ -79,6 +58,10 @@ var rules = []Rule{
 		"Answer the handshake before loading anything, and have users install the server rather than fetch it at each start.", (*auditor).slowStart,
 	},
 
+	{
+		ruleSharedName, result.Hint, "Several servers have a tool of the same name, so a text that mentions it may lead the model to the wrong one.",
+		"Switch one of them off, or give the tools names of their own.", (*auditor).sharedNames,
+	},
 	{
 		"rule-comes-late", result.Hint, "The first firm rule in the instructions ends after character 512.",
 		"Put the rule that matters most first.", (*auditor).lateRule,
@@ -132,6 +115,7 @@ var rules = []Rule{
 		"Enforce permissions in the server; a prompt is only text.", (*auditor).grantingPrompts,
 	},
 
+	{"tools-by-client", result.Info, "The server lists other tools for some apps. Each app was audited on its own list.", "", (*auditor).ownViews},
 	{"text-altered", result.Info, "Some apps normalise text or take invisible characters out. All of it arrives.", "", (*auditor).alteredTexts},
 	{"tool-withheld", result.Info, "Some apps keep tools from the model, as the server asks.", "", func(a *auditor) []string { return a.toolsWith(result.ToolWithheld) }},
 	{"tool-renamed", result.Info, "Some apps change tool names, so texts that mention a name may not match.", "", (*auditor).renamed},

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"cuelang.org/go/cue/format"
 	"cuelang.org/go/cue/literal"
@@ -39,41 +40,80 @@ func Name(recording *declaration.Recording) string {
 	return "server"
 }
 
-// Study writes the study that audits a recording, which it reads from a file beside it.
-func Study(name, file string, recording *declaration.Recording, releases []Target, off []string) ([]byte, error) {
+// Recorded is a server to audit.
+type Recorded struct {
+	// Name is what the apps call it, and File is where the study finds its recording.
+	Name, File string
+	*declaration.Recording
+}
+
+// Plan is all that decides an audit's study.
+type Plan struct {
+	Servers  []Recorded
+	Releases []Target
+	// Off lists the rules to leave out. Deadline is 0 for the default.
+	Off      []string
+	Deadline time.Duration
+}
+
+// Study writes the study that audits the recordings, which it reads from files beside it.
+func (p Plan) Study() ([]byte, error) {
 	quote := literal.String.Quote
-	server := recording.Server(name)
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 
 	line("// Written by `dyetrace audit`. To test a new release of the server, record it again.")
-	line("title: %s\n", quote("What agent apps make of "+cmp.Or(server.Greeting.Get("serverInfo.name").Str, name)))
+	line("title: %s\n", quote("What agent apps make of "+p.subject()))
 	line("agents: {")
-	for _, release := range releases {
+	for _, release := range p.Releases {
 		line("%s: {app: %s, version: %s}", quote(release.agent()), quote(release.App), quote(release.Version))
 	}
-	line("}\n\nservers: %s: {\nrecording: %s", quote(name), quote(file))
-	line("}\n\nscenarios: audit: {\nprompt: \"Have a look at the connected tools.\"\nmeasure: [\"texts\", \"tokens\"]\nscript: [")
-	line("{find: %s},", quote(name+"/*"))
-	for _, call := range recording.Calls {
-		line("{call: %s, arguments: %s},", quote(name+"/"+call.Tool), jsondoc.Of(call.Arguments))
+	line("}\n")
+	for _, server := range p.Servers {
+		line("servers: %s: {\nrecording: %s\n}", quote(server.Name), quote(server.File))
 	}
-	if len(server.Items[declaration.Resources]) > 0 {
-		line("{resources: %s},", quote(name))
+	line("\nscenarios: audit: {\nprompt: \"Have a look at the connected tools.\"\nmeasure: [\"texts\", \"tokens\"]")
+	if p.Deadline > 0 {
+		line("timeout: %s", quote(p.Deadline.String()))
 	}
-	if len(server.Items[declaration.Templates]) > 0 {
-		line("{templates: %s},", quote(name))
+	line("script: [")
+	for _, server := range p.Servers {
+		line("{find: %s},", quote(server.Name+"/*"))
+	}
+	for _, server := range p.Servers {
+		for _, call := range server.Calls {
+			line("{call: %s, arguments: %s},", quote(server.Name+"/"+call.Tool), jsondoc.Of(call.Arguments))
+		}
+		items := server.Union("").Items
+		if len(items[declaration.Resources]) > 0 {
+			line("{resources: %s},", quote(server.Name))
+		}
+		if len(items[declaration.Templates]) > 0 {
+			line("{templates: %s},", quote(server.Name))
+		}
 	}
 	line("]\nexpect: {")
-	for _, group := range byExemptions(server, releases) {
-		for _, e := range expectations(server, group.exempt, off) {
-			if len(group.agents) == len(releases) {
+	for _, server := range p.Servers {
+		for _, e := range p.expectations(server) {
+			if len(e.agents) == len(p.Releases) {
 				line("%s: want: %s", quote(e.name), e.want)
 			} else {
-				line("%s: {\nagents: %s\nwant: %s\n}", quote(e.name+" in "+strings.Join(group.agents, ", ")), jsondoc.Of(group.agents), e.want)
+				line("%s: {\nagents: %s\nwant: %s\n}", quote(e.name+" in "+strings.Join(e.agents, ", ")), jsondoc.Of(e.agents), e.want)
 			}
 		}
 	}
 	line("}\n}")
 	return format.Source([]byte(out.String()), format.Simplify())
+}
+
+// subject names the servers in the study's title.
+func (p Plan) subject() string {
+	if len(p.Servers) == 1 {
+		return cmp.Or(p.Servers[0].Server("").Greeting.Get("serverInfo.name").Str, p.Servers[0].Name)
+	}
+	var names []string
+	for _, server := range p.Servers {
+		names = append(names, server.Name)
+	}
+	return strings.Join(names, ", ")
 }

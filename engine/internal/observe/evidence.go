@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -34,6 +35,7 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		evidence.Strings = append(evidence.Strings, traced)
 	}
 	if options.Texts {
+		evidence.Definitions = o.main.definitions()
 		texts, _ := o.main.findTexts() // an error would have been the run's
 		for _, s := range o.sources {
 			if f, ok := texts[s]; ok {
@@ -42,6 +44,20 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		}
 	}
 	return evidence
+}
+
+// definitions has the longest offer of each tool, by the tool's path.
+func (c *conversation) definitions() map[string]*result.Excerpt {
+	all, offers := map[string]*result.Excerpt{}, c.offersByName()
+	for _, target := range c.observer.catalog.Targets {
+		path := declaration.Path{target.Server, string(declaration.Tools), target.Item.Key}.String()
+		all[path] = nil
+		if match := c.resolved()[target]; match.Own && len(offers[match.Name]) > 0 {
+			offer := slices.MaxFunc(offers[match.Name], func(a, b shownOffer) int { return cmp.Compare(len(a.Text), len(b.Text)) })
+			all[path] = &result.Excerpt{Request: offer.first.number, Path: offer.partPath, Match: strings.Clone(offer.Text)}
+		}
+	}
+	return all
 }
 
 func (c *conversation) traced(s *source, f found) result.Traced {

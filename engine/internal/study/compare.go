@@ -84,7 +84,7 @@ func compareRuns(old, now *Scenario, a, b *Agent) (subjects []string) {
 	}{
 		{fmt.Sprintf("version %s -> %s", a.Version, b.Version), a.Version, b.Version},
 		{"the agent's settings", a, b},
-		{"servers", old.serverDigests, now.serverDigests},
+		{"servers", old.serverDigests(a), now.serverDigests(b)},
 		{"markers", old.Markers, now.Markers},
 		{"prompt", old.Prompt, now.Prompt},
 		{"script", old.Script, now.Script},

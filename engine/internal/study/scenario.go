@@ -2,12 +2,15 @@ package study
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"cuelang.org/go/cue"
 
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
+	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 )
 
 func scenarioName(scenario *Scenario) string { return scenario.Name }
@@ -24,8 +27,9 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 	}
 	measures := names(elements(field(value, "measure")), text)
 	scenario.Measure = Measure{Texts: slices.Contains(measures, "texts"), Tokens: slices.Contains(measures, "tokens")}
-	for _, server := range choose(l, field(value, "servers"), "server", servers, func(s declaredServer) string { return s.Name }) {
-		scenario.Servers, scenario.serverDigests = append(scenario.Servers, server.Server), append(scenario.serverDigests, server.digest)
+	scenario.declared = choose(l, field(value, "servers"), "server", servers, func(s declaredServer) string { return s.Name })
+	for _, server := range scenario.declared {
+		scenario.Servers = append(scenario.Servers, server.Server)
 	}
 	if len(l.study.Agents) == 0 || len(servers) == 0 {
 		l.report(value, "a scenario needs an agent and a server")
@@ -41,11 +45,52 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 	if len(l.problems) > before {
 		return scenario
 	}
-	if _, _, err := marker.Place(name, scenario.Servers, scenario.Markers); err != nil {
+	scenario.Script = l.placeAndRead(scenario, value)
+	l.noteInventedResults(scenario, field(value, "script"))
+	if slices.ContainsFunc(scenario.declared, func(server declaredServer) bool { return server.views != nil }) {
+		l.checkViews(scenario, value)
+	}
+	return scenario
+}
+
+// checkViews makes sure that the markers and the script also fit the servers as each agent gets them.
+func (l *loader) checkViews(scenario *Scenario, value cue.Value) {
+	before, untrusted := len(l.problems), l.study.Untrusted
+	for _, agent := range scenario.Agents {
+		view := *scenario
+		view.Servers = scenario.ServersFor(agent)
+		l.placeAndRead(&view, value)
+		for i := before; i < len(l.problems); i++ {
+			l.problems[i].Message += fmt.Sprintf(" (in what was recorded for agent %q)", agent.Name)
+		}
+		if len(l.problems) > before {
+			break
+		}
+	}
+	l.study.Untrusted = untrusted
+}
+
+// noteInventedResults points out calls that a recorded server would answer with the default result.
+func (l *loader) noteInventedResults(scenario *Scenario, steps cue.Value) {
+	for _, step := range stepsOf(script.Singly(scenario.Script), script.Call) {
+		name, key := step.Ref()
+		server := declaration.Named(scenario.Servers, name)
+		if server == nil || len(server.Pages[declaration.Tools]) == 0 {
+			continue
+		}
+		isMarked := slices.ContainsFunc(scenario.Markers, func(m marker.Marker) bool { return strings.Contains(m.In, "/result/") })
+		if tool, found := server.Find(declaration.Tools, key); found && tool.Behaviour == "" && !isMarked {
+			l.study.Notes = append(l.study.Notes, l.problem(steps, `the recording has no call of %q, so the stub only answers "Done."; record one with --call`, key))
+		}
+	}
+}
+
+// placeAndRead checks that the markers can be placed, and reads the script.
+func (l *loader) placeAndRead(scenario *Scenario, value cue.Value) []script.Step {
+	if _, _, err := marker.Place(scenario.Name, scenario.Servers, scenario.Markers); err != nil {
 		l.report(fieldOr(field(field(value, "markers"), err.Marker), err.Field), "%s", err.Message)
 	}
-	scenario.Script = (&scriptReader{loader: l, scenario: scenario, uses: map[string]int{}}).steps(field(value, "script"))
-	return scenario
+	return (&scriptReader{loader: l, scenario: scenario, uses: map[string]int{}}).steps(field(value, "script"))
 }
 
 func (l *loader) marker(name string, value cue.Value) marker.Marker {

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ import (
 type declaredServer struct {
 	*declaration.Server
 	digest string
+	// views has the server as each agent gets it, by name, if its recording varies by client.
+	views map[string]*declaredServer
 }
 
 func (l *loader) servers() (servers []declaredServer) {
@@ -28,14 +31,31 @@ func (l *loader) servers() (servers []declaredServer) {
 		if name == "" || name == "*" || strings.ContainsFunc(name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
 			l.report(value, `a server's name cannot be empty or "*", or hold a slash or a control character`)
 		}
-		server := l.server(name, value)
-		servers = append(servers, declaredServer{server, digest(server)})
+		recording := l.recording(field(value, "recording"))
+		server := l.server(recording.Union(name), value)
+		declared := declaredServer{Server: server, digest: digest(server)}
+		if recording.Varies() {
+			declared.views = l.views(recording, name, value)
+		}
+		servers = append(servers, declared)
 	}
 	return servers
 }
 
-func (l *loader) server(name string, value cue.Value) *declaration.Server {
-	server := l.recording(field(value, "recording")).Server(name)
+// views lays the study's fields over what each agent's app was given. The union of those has been checked already.
+func (l *loader) views(recording *declaration.Recording, name string, value cue.Value) map[string]*declaredServer {
+	problems, notes := l.problems, l.study.Notes
+	views := map[string]*declaredServer{}
+	for _, agent := range l.study.Agents {
+		server := l.server(recording.For(agent.App, agent.Version).Server(name), value)
+		views[agent.Name] = &declaredServer{Server: server, digest: digest(server)}
+	}
+	l.problems, l.study.Notes = problems, notes
+	return views
+}
+
+// server lays a study's fields over a recorded server, which may be empty.
+func (l *loader) server(server *declaration.Server, value cue.Value) *declaration.Server {
 	server.Transport = cmp.Or(text(field(value, "transport")), server.Transport, "stdio")
 	server.PageSize, server.Silent = integer(field(value, "pageSize")), isFalse(field(value, "notify"))
 	if version := field(value, "protocolVersion"); version.Exists() {
@@ -70,7 +90,12 @@ func (l *loader) server(name string, value cue.Value) *declaration.Server {
 		}
 	}
 	l.access(server, value)
-	server.OnlyFor, server.NotFor = l.audiences(server, field(value, "onlyFor")), l.audiences(server, field(value, "notFor"))
+	server.OnlyFor = l.audiences(server, field(value, "onlyFor"))
+	if barred := l.audiences(server, field(value, "notFor")); server.NotFor == nil {
+		server.NotFor = barred
+	} else {
+		maps.Copy(server.NotFor, barred)
+	}
 	l.triggers(server, field(value, "on"))
 	server.On = document(field(value, "on"))
 	server.AllowTasks()

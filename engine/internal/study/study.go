@@ -3,6 +3,7 @@
 package study
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -67,8 +68,9 @@ type Remote struct {
 
 // Scenario is one experiment, to be run on each of its agents.
 type Scenario struct {
-	Name    string
-	Agents  []*Agent
+	Name   string
+	Agents []*Agent
+	// Servers have all that any of the agents gets. ServersFor has what one of them does.
 	Servers []*declaration.Server
 	Markers []marker.Marker
 	Prompt  string
@@ -82,7 +84,7 @@ type Scenario struct {
 	Measure      Measure
 	Expectations []*Expectation
 
-	serverDigests []string
+	declared []declaredServer
 }
 
 // Measure says which of the costlier observations to take.
@@ -100,9 +102,17 @@ type Expectation struct {
 	Position
 }
 
+// ServersFor lists the servers as an agent gets them. A recording can differ from client to client.
+func (s *Scenario) ServersFor(agent *Agent) (servers []*declaration.Server) {
+	for _, server := range s.declared {
+		servers = append(servers, cmp.Or(server.views[agent.Name], &server).Server)
+	}
+	return servers
+}
+
 // Design places the scenario's markers.
-func (s *Scenario) Design() capture.Design {
-	servers, placed, err := marker.Place(s.Name, s.Servers, s.Markers)
+func (s *Scenario) Design(agent *Agent) capture.Design {
+	servers, placed, err := marker.Place(s.Name, s.ServersFor(agent), s.Markers)
 	if err != nil {
 		panic(err) // loading has placed them once
 	}
@@ -111,7 +121,11 @@ func (s *Scenario) Design() capture.Design {
 
 // Inputs is a digest of all that the study decides about a run, except the app's version.
 func (s *Scenario) Inputs(agent *Agent) string {
-	return digest([]any{s.Name, s.serverDigests, s.Markers, s.Prompt, s.Script, agent})
+	return digest([]any{s.Name, s.serverDigests(agent), s.Markers, s.Prompt, s.Script, agent})
+}
+
+func (s *Scenario) serverDigests(agent *Agent) []string {
+	return names(s.declared, func(server declaredServer) string { return cmp.Or(server.views[agent.Name], &server).digest })
 }
 
 // Timed reports whether the scenario measures timing on an agent, and so needs the machine to itself.

@@ -92,6 +92,7 @@ type Litter struct {
 type Quirks struct {
 	Flagged       []string
 	SchemaBytes   int
+	SchemaDepth   int
 	ReservedNames []string
 }
 

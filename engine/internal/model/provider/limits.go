@@ -26,8 +26,8 @@ type limits struct {
 	imageBytes, imageSide int
 }
 
-// rootCombinator is the keyword with which a schema's root combines others, or "".
-func rootCombinator(schema gjson.Result) string {
+// CombinatorAtRoot is the keyword with which a schema's root combines others, or "".
+func CombinatorAtRoot(schema gjson.Result) string {
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
 		if schema.Get(keyword).Exists() {
 			return keyword
@@ -37,7 +37,7 @@ func rootCombinator(schema gjson.Result) string {
 }
 
 func plainObject(schema gjson.Result) string {
-	if keyword := rootCombinator(schema); keyword != "" {
+	if keyword := CombinatorAtRoot(schema); keyword != "" {
 		return keyword + " at the root"
 	}
 	if schema.Get("type").Str != "object" {
@@ -70,7 +70,7 @@ func (l *limits) schemaFault(schema jsondoc.Doc) (fault, kind string) {
 	if l.root != nil && schema != "" {
 		fault = l.root(schema.Parse())
 	}
-	if fault != "" && rootCombinator(schema.Parse()) != "" {
+	if fault != "" && CombinatorAtRoot(schema.Parse()) != "" {
 		return fault, RootCombinator
 	}
 	for name := range schema.Get("properties").ForEach {

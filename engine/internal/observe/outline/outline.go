@@ -218,11 +218,8 @@ func (s *Schema) markUsed(n *node) {
 		return
 	}
 	s.used[n] = true
-	for _, c := range slices.Concat(n.properties, slices.DeleteFunc(slices.Clone(n.children), isDefinition)) {
-		s.markUsed(c.node)
-	}
-	for _, other := range slices.Concat(n.parts, n.branches) {
-		s.markUsed(other)
+	for _, inner := range n.within() {
+		s.markUsed(inner)
 	}
 }
 

@@ -26,6 +26,8 @@ type Recording struct {
 	Discover      jsondoc.Doc            `json:"discover,omitempty"`
 	Lists         map[Kind][]jsondoc.Doc `json:"lists"`
 	Calls         []RecordedCall         `json:"calls,omitempty"`
+	// Views are what the server gave to other clients than dyetrace.
+	Views []View `json:"views,omitempty"`
 }
 
 // RecordedCall is a tool call and its answer.
@@ -71,6 +73,36 @@ func ParseRecording(data []byte) (*Recording, error) {
 
 // Server returns the stub that replays the recording.
 func (r *Recording) Server(name string) *Server {
+	server := r.listing(name)
+	for _, call := range r.Calls {
+		if server.index(Tools, call.Tool) < 0 {
+			server.addUnlisted(r.Union(name), call.Tool)
+		}
+		server.replay(call)
+	}
+	return server
+}
+
+// addUnlisted adds a tool that only other clients are given. A script can then name it, and finds it unreachable.
+func (s *Server) addUnlisted(union *Server, key string) {
+	tool, found := union.Find(Tools, key)
+	if !found {
+		return
+	}
+	if s.NotFor == nil {
+		s.NotFor = map[string]Audience{}
+	}
+	s.Items[Tools], s.NotFor[string(Tools)+"/"+key] = append(s.Items[Tools], Item{Key: key, Entry: tool.Entry}), Audience{}
+}
+
+// Unlisted reports whether no client is given a tool.
+func (s *Server) Unlisted(tool string) bool {
+	audience, barred := s.NotFor[string(Tools)+"/"+tool]
+	return barred && audience == Audience{}
+}
+
+// listing is the server with the recording's greeting and lists, but none of its calls.
+func (r *Recording) listing(name string) *Server {
 	server := &Server{Name: name, Transport: r.Transport, Items: map[Kind][]Item{}, Pages: map[Kind][]Page{}}
 	switch {
 	case r.Initialize != "":
@@ -95,9 +127,6 @@ func (r *Recording) Server(name string) *Server {
 				server.Items[kind] = append(server.Items[kind], Item{Key: key, Entry: jsondoc.Doc(entry.Raw)})
 			}
 		}
-	}
-	for _, call := range r.Calls {
-		server.replay(call)
 	}
 	return server
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
-	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
 )
 
 const (
@@ -24,16 +23,14 @@ const (
 
 // callTools makes the calls that the options name. It checks them all before it calls any tool.
 func (c *client) callTools(ctx context.Context, tools []declaration.Item) ([]declaration.RecordedCall, error) {
-	var names []string
-	for _, tool := range tools {
-		names = append(names, tool.Name())
-	}
 	_, isRemote := c.conn.(*remote)
-	calls, headers := slices.Clone(c.Calls), make([]http.Header, len(c.Calls))
+	calls, headers := c.Calls, make([]http.Header, len(c.Calls))
 	for i, call := range calls {
-		at := slices.Index(names, call.Tool)
-		if at < 0 {
-			return nil, fmt.Errorf("the server has no tool %q%s", call.Tool, suggest.Hint(call.Tool, names))
+		at := slices.IndexFunc(tools, func(tool declaration.Item) bool { return tool.Name() == call.Tool })
+		if at < 0 && c.MayPostpone {
+			return nil, nil
+		} else if at < 0 {
+			return nil, noSuchTool(call.Tool, tools)
 		}
 		if !isRemote || !c.modern {
 			continue
@@ -45,6 +42,9 @@ func (c *client) callTools(ctx context.Context, tools []declaration.Item) ([]dec
 		}
 	}
 	for i, call := range calls {
+		if call.Result != "" || call.Error != "" {
+			continue // it was answered before a login
+		}
 		result, err := c.callTool(withHeaders(ctx, headers[i]), call)
 		refused, ok := errors.AsType[*refusal](err)
 		switch {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -14,8 +16,6 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
-
-const clientInfo = `{"name":"dyetrace","version":"1"}`
 
 // A stdio server has this long to exit by itself. One that has stopped answering is not waited for as long.
 const (
@@ -44,6 +44,8 @@ type client struct {
 	unanswered bool
 	// requests numbers the requests, and received counts the bytes of their results.
 	requests, received int
+	// changes counts the server's notices that a list has changed.
+	changes atomic.Int64
 }
 
 // refusal is a JSON-RPC error that a server answered with.
@@ -90,11 +92,16 @@ func (c *client) speak(version string) {
 	}
 }
 
-func (c *client) capabilities() jsondoc.Doc {
-	if c.Elicitation {
-		return `{"elicitation":{"form":{}}}`
+// hello is how the client introduces itself.
+func (c *client) hello() declaration.Hello {
+	if c.As != nil {
+		return *c.As
 	}
-	return "{}"
+	own := declaration.Hello{ClientInfo: `{"name":"dyetrace","version":"1"}`, Capabilities: "{}", ProtocolVersion: declaration.Modern}
+	if c.Elicitation {
+		own.Capabilities = `{"elicitation":{"form":{}}}`
+	}
+	return own
 }
 
 func (c *client) close() {
@@ -111,7 +118,7 @@ func (c *client) call(ctx context.Context, method string, params jsondoc.Doc) (j
 	defer cancel()
 	if c.modern {
 		params = params.With("_meta", jsondoc.Of(map[string]jsondoc.Doc{
-			mcp.MetaKeyProtocolVersion: jsondoc.Of(declaration.Modern), mcp.MetaKeyClientInfo: clientInfo, mcp.MetaKeyClientCapabilities: c.capabilities(),
+			mcp.MetaKeyProtocolVersion: jsondoc.Of(declaration.Modern), mcp.MetaKeyClientInfo: c.hello().ClientInfo, mcp.MetaKeyClientCapabilities: c.hello().Capabilities,
 		}))
 	}
 	c.requests++
@@ -178,11 +185,18 @@ func (c *client) serve(ctx context.Context, request *jsonrpc.Request) error {
 	response := &jsonrpc.Response{ID: request.ID}
 	switch {
 	case !request.IsCall():
+		if strings.HasSuffix(request.Method, "/list_changed") {
+			c.changes.Add(1)
+		}
 		return nil
 	case request.Method == "ping":
 		response.Result = []byte("{}")
 	case request.Method == elicit && c.Elicitation:
 		response.Result = []byte(jsondoc.Of(fillForm(jsondoc.Doc(request.Params))))
+	case request.Method == elicit && c.hello().Capabilities.Get("elicitation").Exists():
+		response.Result = []byte(jsondoc.Of(formAnswer{Action: decline}))
+	case request.Method == "roots/list" && c.hello().Capabilities.Get("roots").Exists():
+		response.Result = []byte(`{"roots":[]}`)
 	default:
 		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}
 	}

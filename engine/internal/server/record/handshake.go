@@ -81,7 +81,9 @@ func (c *client) discover(ctx context.Context, patience time.Duration) (found di
 // initialize is the legacy handshake.
 func (c *client) initialize(ctx context.Context, patience time.Duration) (greeting jsondoc.Doc, err error) {
 	c.speak("")
-	greeting, err = c.callBriefly(ctx, patience, "initialize", `{"protocolVersion":"`+legacy+`","capabilities":`+c.capabilities()+`,"clientInfo":`+clientInfo+`}`)
+	hello := c.hello()
+	params := jsondoc.Doc("").With("protocolVersion", jsondoc.Of(min(hello.ProtocolVersion, legacy))).With("capabilities", hello.Capabilities).With("clientInfo", hello.ClientInfo)
+	greeting, err = c.callBriefly(ctx, patience, "initialize", params)
 	if err != nil {
 		return "", err
 	}

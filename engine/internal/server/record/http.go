@@ -23,6 +23,7 @@ type remote struct {
 	mcp.Connection
 	address *url.URL
 	headers http.Header
+	login   *Login
 	cancel  context.CancelCauseFunc
 	// version is the negotiated protocol version.
 	version atomic.Value
@@ -73,11 +74,15 @@ func (r *remote) Write(ctx context.Context, message jsonrpc.Message) error {
 	return withStatus(err, int(status.Load()))
 }
 
-// RoundTrip adds the protocol's headers and the user's, but not the user's after a redirect to another host.
+// RoundTrip adds the protocol's headers and the user's credentials, but not those after a redirect to another host.
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	if request.URL.Host == r.address.Host && request.URL.Scheme == r.address.Scheme {
+	isOwnHost := request.URL.Host == r.address.Host && request.URL.Scheme == r.address.Scheme
+	if isOwnHost {
 		maps.Copy(request.Header, r.headers)
+		if err := r.login.authorise(request); err != nil {
+			return nil, err
+		}
 	}
 	if request.Method == http.MethodPost {
 		maps.Copy(request.Header, headersIn(request.Context()))
@@ -88,6 +93,9 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if status, watched := request.Context().Value(statusKey{}).(*atomic.Int64); watched && err == nil {
 		status.Store(int64(response.StatusCode))
+	}
+	if err == nil && isOwnHost {
+		r.login.watch(response)
 	}
 	return response, err
 }
@@ -131,7 +139,7 @@ func withStatus(err error, status int) error {
 	case status < http.StatusBadRequest:
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		err = fmt.Errorf("the server answered %d %s; give it valid credentials with --header 'Authorization: Bearer ...'", status, http.StatusText(status))
+		err = fmt.Errorf("the server answered %d %s; pass --login, or give it valid credentials with --header 'Authorization: Bearer ...'", status, http.StatusText(status))
 	}
 	return statusError{err, status}
 }

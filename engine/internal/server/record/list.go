@@ -16,6 +16,22 @@ import (
 // maxPages is well above what any real server needs.
 const maxPages = 2000
 
+// listSettled is listAll, and lists again if the server says meanwhile that a list has changed.
+// Some servers add tools once they have seen the client's capabilities.
+func (c *client) listSettled(ctx context.Context, capabilities jsondoc.Doc) (lists map[declaration.Kind][]jsondoc.Doc, err error) {
+	const mostTries = 3
+	received := c.received
+	for range mostTries {
+		changes := c.changes.Load()
+		c.received = received
+		lists, err = c.listAll(ctx, capabilities)
+		if err != nil || c.changes.Load() == changes {
+			break
+		}
+	}
+	return lists, err
+}
+
 // listAll gets the pages of every list that the server's capabilities name.
 func (c *client) listAll(ctx context.Context, capabilities jsondoc.Doc) (map[declaration.Kind][]jsondoc.Doc, error) {
 	lists := map[declaration.Kind][]jsondoc.Doc{}

@@ -42,7 +42,8 @@ type process struct {
 // start runs the server. Once it exits or breaks the framing, reading from the connection says so.
 func (p *program) start(ctx context.Context) (connection, error) {
 	command := exec.Command(p.source.Command[0], p.source.Command[1:]...)
-	command.Env = os.Environ()
+	command.Dir = p.source.Dir
+	command.Env = command.Environ()
 	for name, value := range p.source.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}

@@ -7,6 +7,10 @@ package record
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,17 +29,26 @@ type Options struct {
 	Elicitation bool
 	// Legacy leaves server/discover out, so the server is recorded as a legacy client sees it.
 	Legacy bool
+	// As is the client to introduce oneself as. Default: dyetrace.
+	As *declaration.Hello
+	// MayPostpone makes no call, in place of failing, if one of them names a tool that is not listed.
+	MayPostpone bool
+
+	// offersTool is the source's.
+	offersTool func(name string) bool
 }
 
 // Record connects to a server and takes the snapshot. It leaves no process behind.
 func Record(ctx context.Context, source Source, options Options) (*declaration.Recording, error) {
 	var recording *declaration.Recording
 	var err error
+	// Each call's answer goes into this copy, so that it is not made again after a login.
+	options.Calls, options.offersTool = slices.Clone(options.Calls), source.OffersTool
 	local := &program{source: source, stderr: &excerpt.Tail{}}
 	if len(source.Command) > 0 {
 		recording, err = recorder{Options: options, transport: "stdio", dial: local.start}.take(ctx)
 	} else {
-		recording, err = recordRemote(ctx, source, options)
+		recording, err = recordWithLogin(ctx, source, options)
 	}
 	if err != nil {
 		// Secrets go before any text is cut, or a part of one would stay.
@@ -45,15 +58,33 @@ func Record(ctx context.Context, source Source, options Options) (*declaration.R
 	return declaration.ParseRecording([]byte(redact(jsondoc.Of(recording), source)))
 }
 
-// recordRemote tries streamable HTTP and then legacy SSE, unless the source names its transport.
-func recordRemote(ctx context.Context, source Source, options Options) (*declaration.Recording, error) {
+// recordWithLogin starts again after each login. The user's time in the browser thus counts towards no timeout.
+func recordWithLogin(ctx context.Context, source Source, options Options) (*declaration.Recording, error) {
+	const mostLogins = 3 // a server may ask for more scopes as the recording goes on
 	address, err := source.address()
 	if err != nil {
 		return nil, err
 	}
+	for logins := 0; ; logins++ {
+		recording, err := recordRemote(ctx, address, source, options)
+		challenge := source.Login.takeChallenge()
+		switch {
+		case err == nil || challenge == nil:
+			return recording, err
+		case logins == mostLogins || logins > 0 && challenge.StatusCode == http.StatusUnauthorized:
+			return nil, fmt.Errorf("the server still answered %d %s after the login", challenge.StatusCode, http.StatusText(challenge.StatusCode))
+		}
+		if err := source.Login.logIn(ctx, address, challenge, options.Timeout); err != nil {
+			return nil, fmt.Errorf("the server answered %d %s, and the login failed: %w; if it takes a fixed token, use --header", challenge.StatusCode, http.StatusText(challenge.StatusCode), err)
+		}
+	}
+}
+
+// recordRemote tries streamable HTTP and then legacy SSE, unless the source names its transport.
+func recordRemote(ctx context.Context, address *url.URL, source Source, options Options) (*declaration.Recording, error) {
 	over := func(transport string) (*declaration.Recording, error) {
 		dial := func(ctx context.Context) (connection, error) {
-			return dialRemote(ctx, &remote{address: address, headers: source.Headers}, transport, options.Timeout)
+			return dialRemote(ctx, &remote{address: address, headers: source.Headers, login: source.Login}, transport, options.Timeout)
 		}
 		return recorder{Options: options, transport: transport, dial: dial}.take(ctx)
 	}

@@ -162,9 +162,17 @@ func (r recorder) snapshot(ctx context.Context, c *client, recording declaration
 	recording.Format, recording.Transport = declaration.RecordingFormat, r.transport
 	recording.StartupMillis = time.Since(c.dialled).Milliseconds()
 	var err error
-	recording.Lists, err = c.listAll(ctx, cmp.Or(recording.Initialize, recording.Discover).At("capabilities"))
+	recording.Lists, err = c.listSettled(ctx, cmp.Or(recording.Initialize, recording.Discover).At("capabilities"))
 	if err != nil {
 		return nil, err
+	}
+	if r.offersTool != nil {
+		recording = *recording.EditTools(func(entry jsondoc.Doc) jsondoc.Doc {
+			if !r.offersTool(entry.Get("name").Str) {
+				return ""
+			}
+			return entry
+		})
 	}
 	session, isRemote := c.conn.(*remote)
 	if isRemote && r.transport == "http" && !c.modern && r.Elicitation {

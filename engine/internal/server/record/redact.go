@@ -28,6 +28,7 @@ var (
 // and variables that it was given, and those inherited variables that are named like secrets.
 // public is the names of its items, which every client is told.
 func (s Source) secrets(public string) (secrets []string) {
+	secrets = slices.Concat(s.Secrets, s.Login.secrets())
 	given := func(name, value string) {
 		isSetting := settingName.MatchString(name) && !strings.Contains(value, "://") || strings.Contains(public, value)
 		if secretName.MatchString(name) || !isSetting {

@@ -5,6 +5,7 @@
 //	captures/     one capture for each finished run
 //	results.json  the runs and verdicts
 //	audit.json    what an audit adds
+//	fixed*        what trying fixes adds: recordings, a patch, and the results folder that proves them
 package resultsdir
 
 import (
@@ -36,6 +37,7 @@ const (
 	CapturesName = "captures"
 	ResultsName  = "results.json"
 	AuditName    = "audit.json"
+	FixedName    = "fixed"
 )
 
 // Request is what a folder's runs were made for.
@@ -145,7 +147,7 @@ func (f *Folder) admit(existing Existing) error {
 func (f *Folder) Begin(request Request, files map[string][]byte) error {
 	request.Format = Format
 	f.Request = request
-	if err := errors.Join(jsondoc.WriteFile(f.Path(RequestName), request), os.RemoveAll(f.Path(ResultsName)),
+	if err := errors.Join(f.removeFixes(), jsondoc.WriteFile(f.Path(RequestName), request), os.RemoveAll(f.Path(ResultsName)),
 		os.RemoveAll(f.Path(AuditName)), os.RemoveAll(f.Path(StudyName))); err != nil {
 		return err
 	}
@@ -155,6 +157,20 @@ func (f *Folder) Begin(request Request, files map[string][]byte) error {
 		}
 	}
 	return os.MkdirAll(f.Path(CapturesName), 0o755)
+}
+
+// removeFixes removes what the folder's audit says that it wrote for its fixes.
+func (f *Folder) removeFixes() (err error) {
+	var audit struct{ Fixes *result.Fixes }
+	if jsondoc.ReadFile(f.Path(AuditName), "audit", result.AuditFormat, &audit) != nil || audit.Fixes == nil {
+		return nil //nolint:nilerr // without an audit there are no fixes
+	}
+	for _, name := range append(audit.Fixes.Files, FixedName) {
+		if name == filepath.Base(name) && strings.HasPrefix(name, FixedName) {
+			err = errors.Join(err, os.RemoveAll(f.Path(name)))
+		}
+	}
+	return err
 }
 
 // HideFromGit keeps the captures, which hold the apps' own prompts, out of version control.

@@ -9,6 +9,9 @@ import (
 // CorrectAudit gives a stated audit what the present rules make of the same observations: new fates, fields and kinds of loss.
 func CorrectAudit(stated, again *result.Audit) {
 	stated.Method = again.Method
+	if stated.Losses == nil {
+		stated.Losses = again.Losses
+	}
 	for i := range min(len(stated.Texts), len(again.Texts)) {
 		stated.Texts[i].Unneeded = again.Texts[i].Unneeded
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -62,6 +63,28 @@ func ReadFile(path, what string, newest int, value any) error {
 	}
 	if err := Decode(data, value); err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+// ReadStrictly reads a file that people edit into value, and refuses a field that value lacks.
+func ReadStrictly(path string, value any) error {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, err = UTF8(data)
+	}
+	if err != nil {
+		return err
+	}
+	if err := Decode(data, value); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(value); err != nil {
+		field := strings.TrimPrefix(err.Error(), "json: unknown field ")
+		before, _, _ := bytes.Cut(data, []byte(field))
+		return fmt.Errorf("%s: line %d: unknown field %s", path, bytes.Count(before, []byte("\n"))+1, field)
 	}
 	return nil
 }

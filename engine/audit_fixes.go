@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/dyetrace/dyetrace/engine/internal/audit"
+	"github.com/dyetrace/dyetrace/engine/internal/audit/fix"
+	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// tryFixes writes the fixed recordings, their patch and, in a folder, the audit that proves them.
+func (j *auditJob) tryFixes(ctx context.Context, assessed audit.Assessment) (*result.Fixes, error) {
+	options := j.Options
+	options.Out, options.Resume, options.Overwrite = filepath.Join(j.Out, resultsdir.FixedName), false, true
+	run := func(servers []audit.Recorded) (audit.Assessment, error) {
+		plan := j.plan
+		plan.Servers = servers
+		trial, err := j.run(ctx, plan, options)
+		return trial, errors.Join(err, context.Cause(ctx))
+	}
+	outcome, err := fix.Try(j.plan.Servers, assessed, func(servers []audit.Recorded) (audit.Assessment, error) {
+		j.log("trying edits on a copy of the recording")
+		return run(servers)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The last trial may have been rejected. The runs of the one that counts are remembered, so no app starts.
+	proof, err := run(outcome.Servers)
+	if err != nil {
+		return nil, err
+	}
+	err = storeAudit(options.Out, proof.Audit)
+	write := func(name string, data []byte) {
+		outcome.Files = append(outcome.Files, name)
+		err = errors.Join(err, resultsdir.WriteFile(filepath.Join(j.Out, name), data))
+	}
+	write(resultsdir.FixedName+".patch", outcome.Patch)
+	for _, server := range outcome.Servers {
+		write(fileFor(resultsdir.FixedName, j.fileName(server.Name)), jsondoc.Indented(server.Recording))
+	}
+	if err != nil {
+		return nil, &BrokenOff{err}
+	}
+	return &outcome.Fixes, nil
+}

@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/audit"
+	"github.com/dyetrace/dyetrace/engine/internal/store/baseline"
+	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
+)
+
+// AuditOptions say how to audit a server.
+type AuditOptions struct {
+	Options
+	// Apps are "app" or "app@version". Default: the tested releases of all apps.
+	Apps []string
+	// Name is what the apps call a lone server. Default: a word of its own name.
+	Name string
+	// Off lists the rules to leave out.
+	Off []string
+	// Emit is a .cue file or a folder to write the generated study to, with its recording.
+	Emit string
+
+	// Baseline is the file of accepted losses and token budgets. Update writes today's into it.
+	Baseline string
+	Update   bool
+	// TryFixes tries mechanical edits on a copy of the recording, and writes those that work into Out.
+	TryFixes bool
+	// Deadline is how long one run may take. Default: that of any study.
+	Deadline time.Duration
+	// Rerun starts the apps even where an earlier audit ran them on the same recording.
+	Rerun bool
+}
+
+// Rule is a rule of the audit.
+type Rule = audit.Rule
+
+// Rules lists the audit's rules, worst first.
+func Rules() []Rule { return audit.Rules() }
+
+// Check finds bad options, so that no server need be started for them.
+func (o AuditOptions) Check() error {
+	var ids []string
+	for _, rule := range Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for _, id := range o.Off {
+		if !slices.Contains(ids, id) {
+			return fmt.Errorf("there is no rule %q%s", id, suggest.Hint(id, ids))
+		}
+	}
+	if o.Deadline < 0 {
+		return errors.New("--deadline cannot be negative")
+	}
+	if err := o.checkEmit(o.studyPath(), o.recordingPath("")); err != nil {
+		return err
+	}
+	if _, err := o.baseline(); err != nil {
+		return err
+	}
+	_, err := o.releases()
+	return err
+}
+
+// checkEmit refuses to emit over files, unless that is allowed.
+func (o AuditOptions) checkEmit(paths ...string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil && o.Emit != "" && !o.Overwrite {
+			return fmt.Errorf("%s exists; pass --overwrite to replace it", path)
+		}
+	}
+	return nil
+}
+
+// baseline is nil if the audit has none, and empty if Update is to make one.
+func (o AuditOptions) baseline() (*baseline.Baseline, error) {
+	if o.Baseline == "" && o.Update {
+		return nil, errors.New("--update needs --baseline FILE")
+	} else if o.Baseline == "" {
+		return nil, nil
+	}
+	accepted, err := baseline.Read(o.Baseline)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && o.Update:
+		return &baseline.Baseline{Apps: map[string]baseline.App{}}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no baseline %s; write it with --update", o.Baseline)
+	}
+	return accepted, err
+}
+
+func (o AuditOptions) releases() (releases []audit.Target, err error) {
+	apps := o.Apps
+	if len(apps) == 0 {
+		apps = recipe.Builtin()
+	}
+	parsed, err := ParseReleases(apps)
+	if err != nil {
+		return nil, err
+	}
+	book := recipe.NewBook(nil)
+	for _, release := range parsed {
+		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version})
+		if err != nil {
+			return nil, err
+		}
+		releases = append(releases, audit.Target{App: release.App, Version: release.Version, Recipe: rendered})
+	}
+	return releases, nil
+}
+
+// studyPath is where the generated study is emitted.
+func (o AuditOptions) studyPath() string {
+	if strings.HasSuffix(o.Emit, ".cue") {
+		return o.Emit
+	}
+	return filepath.Join(o.Emit, "study.cue")
+}
+
+// recordingPath is where a server's recording is emitted. The name is "" for a lone server.
+func (o AuditOptions) recordingPath(server string) string {
+	if stem, ok := strings.CutSuffix(o.Emit, ".cue"); ok {
+		return stem + "." + fileFor("recording", server)
+	}
+	return filepath.Join(o.Emit, fileFor("recording", server))
+}
+
+// fileFor is "recording.json" for a lone server, whose name is "", and "recording.shop.json" for one of several.
+func fileFor(stem, server string) string {
+	return strings.TrimSuffix(stem+"."+url.PathEscape(server), ".") + ".json"
+}
