@@ -140,7 +140,18 @@ func TestPageInChromium(t *testing.T) {
 		b.prefer("light")
 		b.expect(red + " > 200")
 	})
-	for name, page := range map[string]*result.Page{"study": studyPage(hostile), "audit": auditPage(99, hostile)} {
+	t.Run("an audit's tools are filtered, and its last loss has evidence", func(t *testing.T) {
+		b := browser{t, ctx}
+		b.open(htmlOf(t, lossyPage(30, 1, "")), "", 1200)
+		const shown = `[...document.querySelectorAll(".groups summary code")].filter(c => c.checkVisibility()).map(c => c.innerText).join()`
+		b.do(chromedp.Focus(chromedp.CSS("#group-name")), chromedp.KeyEvent("TOOL1"))
+		b.expect(shown + `.endsWith("tools/tool19,tools/tool1")`)
+		b.do(chromedp.Click(chromedp.CSS("#group-affected")))
+		b.expect(shown + `.endsWith("tools/tool19") && document.querySelector("output").value === "10 of 31 shown"`)
+		b.do(chromedp.Click(chromedp.CSS("#losses .paths li:last-child a")))
+		b.expect(`document.querySelector("dialog[open]")?.innerText.includes("tools/tool30/description")`)
+	})
+	for name, page := range map[string]*result.Page{"study": studyPage(hostile), "audit": lossyPage(99, 2, hostile)} {
 		t.Run("a hostile "+name+" on a phone", func(t *testing.T) {
 			b := browser{t, ctx}
 			// Without its content policy, so that it is the escaping that is tested.

@@ -84,7 +84,7 @@ func studyPage(extra string) *result.Page {
 	return page
 }
 
-// auditPage is a server whose instructions, and last tool's description, one app cuts.
+// auditPage is a server whose instructions, and last tool's description, one app cuts. Like an audit of the first release, it lists no losses.
 func auditPage(tools int, extra string) *result.Page {
 	page := studyPage(extra)
 	page.Audit = &result.Audit{Server: "shop", ToolCount: tools, Findings: []result.Finding{
@@ -111,6 +111,25 @@ func auditPage(tools int, extra string) *result.Page {
 		}
 		page.Audit.Agents = append(page.Audit.Agents, agent)
 	}
+	return page
+}
+
+// lossyPage is a server of which one app cuts every tool's description but the first, for some causes, and for which fixes were tried.
+func lossyPage(tools, causes int, extra string) *result.Page {
+	page := auditPage(tools, extra)
+	audit, alpha := page.Audit, page.Evidence[0]
+	for i := 2; i <= tools; i++ {
+		text, traced := &audit.Texts[i], &alpha.Strings[i]
+		traced.Seen = cut(text.Sent, len("Looks up an order. "))
+		text.Kept, text.Ranges, text.Fate = traced.Seen.Kept, traced.Seen.Ranges, result.Cut
+		audit.Losses = append(audit.Losses, result.AuditLoss{
+			App: text.App, Version: text.Version, Kind: result.CutText, Path: text.Path, Tool: fmt.Sprint("tool", i), Rule: "text-cut",
+			Cause: fmt.Sprint(extra, "cause ", i%causes), Fix: extra + "Shorten it.", Sent: text.Sent, Kept: text.Kept, FirstLost: "Never refund twice." + extra,
+		})
+	}
+	edit := result.Edit{Path: audit.Losses[0].Path, Change: extra + "move it", Helps: []string{"alpha-app" + extra}}
+	audit.Fixes = &result.Fixes{Edits: []result.Edit{edit}, Remaining: audit.Losses[1:], Files: []string{"fixed.json" + extra}}
+	audit.Gate = &result.Gate{Baseline: "baseline.json" + extra}
 	return page
 }
 

@@ -37,7 +37,7 @@ func TestPageShowsAnAudit(t *testing.T) {
 func TestPageIsRepeatableAndItsLinksLand(t *testing.T) {
 	bare := studyPage("")
 	bare.Evidence = nil
-	for name, page := range map[string]*result.Page{"study": studyPage(hostile), "audit": auditPage(900, ""), "no evidence": bare, "no runs": {Results: &result.Results{}}} {
+	for name, page := range map[string]*result.Page{"study": studyPage(hostile), "audit": lossyPage(900, 2, ""), "no evidence": bare, "no runs": {Results: &result.Results{}}} {
 		out := htmlOf(t, page)
 		if out != htmlOf(t, page) {
 			t.Errorf("%s: two renderings differ", name)

@@ -74,10 +74,10 @@ func cmdWithFake(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// fits checks that the last output is plain and at most 100 columns wide.
+// fits checks that the last output is plain and at most 100 columns wide. A lone path is for copying, and may be wider.
 func cmdFits(ts *testscript.TestScript, _ bool, _ []string) {
 	for line := range strings.SplitSeq(ts.ReadFile("stdout"), "\n") {
-		if utf8.RuneCountInString(line) > 100 || strings.Contains(line, "\x1b") {
+		if utf8.RuneCountInString(line) > 100 && len(strings.Fields(line)) > 1 || strings.Contains(line, "\x1b") {
 			ts.Fatalf("too wide, or not plain: %q", line)
 		}
 	}

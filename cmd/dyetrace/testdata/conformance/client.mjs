@@ -33,4 +33,12 @@ const scenarios = {
   },
 };
 
-scenarios[process.env.MCP_CONFORMANCE_SCENARIO]();
+// The user's browser is a program that follows the login page's redirect.
+const logIn = () => {
+  const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
+  process.env.BROWSER = `'${process.execPath}' -e 'fetch(process.argv[1])'`;
+  process.env.DYETRACE_CLIENT_SECRET = context.client_secret ?? "";
+  record(`--client-id=${context.client_id ?? ""}`, call("test-tool"));
+};
+
+(scenarios[process.env.MCP_CONFORMANCE_SCENARIO] ?? logIn)();

@@ -97,27 +97,37 @@ func requiredOf(schema jsondoc.Doc) (names []string) {
 	return names
 }
 
-// describeBranches says in words what the branches required, with their own descriptions.
+// describeBranches says in words what the branches took, with their own descriptions.
 func describeBranches(branches []jsondoc.Doc, keyword string) string {
 	var lines []string
 	if keyword != "allOf" {
 		lines = append(lines, "Give one of these sets of arguments:")
 	}
 	for _, branch := range branches {
-		var arguments []string
-		for _, name := range requiredOf(branch) {
-			if value := branch.Get(jsonPath("properties", name, "const")); value.Exists() {
-				name += " = " + value.Raw
-			}
-			arguments = append(arguments, name)
-		}
 		line := branch.Get("description").Str
 		if keyword != "allOf" {
-			line = strings.TrimSpace("- " + cmp.Or(strings.Join(arguments, ", "), "none") + ". " + line)
+			line = strings.TrimSpace("- " + cmp.Or(strings.Join(argumentsOf(branch), ", "), "none") + ". " + line)
 		}
 		if line != "" {
 			lines = append(lines, line)
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// argumentsOf lists a branch's arguments, like `kind = "cat"` and `name (optional)`.
+func argumentsOf(branch jsondoc.Doc) (arguments []string) {
+	required := requiredOf(branch)
+	for _, name := range required {
+		if value := branch.Get(jsonPath("properties", name, "const")); value.Exists() {
+			name += " = " + value.Raw
+		}
+		arguments = append(arguments, name)
+	}
+	for name := range branch.Get("properties").ForEach {
+		if !slices.Contains(required, name.Str) {
+			arguments = append(arguments, name.Str+" (optional)")
+		}
+	}
+	return arguments
 }
