@@ -1,10 +1,22 @@
 name: dyetrace
-description: Run a dyetrace study against the real agent apps, with a scripted model and no secrets.
+description: Audit an MCP server, or run a dyetrace study, on the real agent apps, with a scripted model and no secrets.
 
 inputs:
+  server:
+    description: The shell command that starts the MCP server to audit, or its URL. Give one of server, config and study.
+    default: ""
+  config:
+    description: An app's config file, such as .mcp.json, whose servers are audited together.
+    default: ""
+  baseline:
+    description: The file of an audit's accepted losses and token budgets. Without it, any loss fails.
+    default: ""
+  audit-flags:
+    description: Further flags for the audit, one on each line, such as --agent=codex.
+    default: ""
   study:
     description: The study's .cue file or folder, relative to the repository's root.
-    required: true
+    default: ""
   frozen:
     description: Fail on drift from the study's findings file, or on a changed package hash.
     default: "false"
@@ -26,7 +38,7 @@ inputs:
 
 outputs:
   status:
-    description: dyetrace's exit status. 0 all hold; 1 failed; 2 bad study; 3 inconclusive.
+    description: dyetrace's exit status. 0 all hold; 1 failed; 2 bad study or server; 3 inconclusive.
     value: ${{ steps.run.outputs.status }}
   results:
     description: The results folder. Its captures hold the apps' own prompts.
@@ -42,7 +54,13 @@ runs:
       id: prepare
       shell: bash
       env:
+        SOURCE: ${{ github.action_path }}
+        SERVER: ${{ inputs.server }}
+        CONFIG: ${{ inputs.config }}
+        BASELINE: ${{ inputs.baseline }}
+        AUDIT_FLAGS: ${{ inputs.audit-flags }}
         STUDY: ${{ inputs.study }}
+        MERGE: ${{ inputs.merge }}
         FROZEN: ${{ inputs.frozen }}
         LATEST: ${{ inputs.latest }}
         TRUST: ${{ inputs.trust }}
@@ -50,34 +68,58 @@ runs:
         SHARD: ${{ inputs.shard }}
         SOURCES: ${{ hashFiles('**/*.cue', '**/*findings.json') }}
       run: |
-        if [[ -z $STUDY ]]; then
-          echo "::error::The study input is required."
+        refuse() {
+          echo "::error::$1"
           exit 2
-        fi
+        }
+        [[ ${STUDY:+x}${SERVER:+x}${CONFIG:+x} == x ]] || refuse "Give exactly one of the study, server and config inputs."
         for switch in "$FROZEN" "$LATEST" "$TRUST" "$APPARMOR"; do
-          if [[ $switch != true && $switch != false ]]; then
-            echo "::error::The frozen, latest, trust and apparmor inputs are true or false."
-            exit 2
-          fi
+          [[ $switch == true || $switch == false ]] || refuse "The frozen, latest, trust and apparmor inputs are true or false."
         done
+        if [[ -n $STUDY ]]; then
+          [[ -z $BASELINE$AUDIT_FLAGS ]] || refuse "The baseline and audit-flags inputs are for an audit, not a study."
+        else
+          [[ $SHARD$MERGE$FROZEN$LATEST$TRUST == falsefalsefalse ]] || refuse "The frozen, latest, shard, merge and trust inputs are for a study, not an audit."
+          if grep -qvE '^\s*(--[a-z-]+(=.*)?)?\s*$' <<<"$AUDIT_FLAGS"; then refuse "Write each line of audit-flags as --name or --name=value."; fi
+          # An audit's apps are the ones that dyetrace's own recipes name.
+          SOURCES=$(cat "$SOURCE"/schema/apps/*.cue)
+        fi
         work=$(mktemp -d "$RUNNER_TEMP/dyetrace.XXXXXX")
-        key=$(printf '%s\n' "$STUDY" "$SHARD" "$SOURCES" | git hash-object --stdin)
+        key=$(printf '%s\n' "$STUDY" "$SHARD" "$AUDIT_FLAGS" "$SOURCES" | git hash-object --stdin)
         printf 'work=%s\nkey=%s\n' "$work" "$key" >>"$GITHUB_OUTPUT"
 
-    - uses: actions/setup-go@v6
+    # Any Go from 1.21 on fetches the toolchain that go.mod names. setup-go would change the Go of the caller's later steps.
+    - name: Look for Go
+      id: go
+      shell: bash
+      run: |
+        for program in "$(command -v go)" "$RUNNER_TOOL_CACHE"/go/*/*/bin/go; do
+          version=$(cd / && GOROOT='' GOTOOLCHAIN=local "$program" env GOVERSION 2>/dev/null) || continue
+          if [[ $version =~ ^go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= 21)); then
+            echo "program=$program" >>"$GITHUB_OUTPUT"
+            break
+          fi
+        done
+
+    - if: steps.go.outputs.program == ''
+      uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         # Its cache can hash no go.sum outside the workspace.
         cache: false
 
+    # The build takes none of the caller's settings for Go, and fills none of the caller's caches.
+    # With -trimpath the binary is the same in every job, which lets an audit reuse its runs.
     - name: Build dyetrace
       shell: bash
       env:
+        PROGRAM: ${{ steps.go.outputs.program }}
         SOURCE: ${{ github.action_path }}
         WORK: ${{ steps.prepare.outputs.work }}
-        GOWORK: "off"
       run: |
-        go build -C "$SOURCE" -buildvcs=false -o "$WORK/bin/dyetrace" ./cmd/dyetrace
+        export GOPATH=$WORK/go GOMODCACHE=$WORK/go/modules GOCACHE=$WORK/go/builds GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-modcacherw CGO_ENABLED=0
+        unset GOROOT GOOS GOARCH
+        "${PROGRAM:-go}" build -C "$SOURCE" -trimpath -buildvcs=false -o "$WORK/bin/dyetrace" ./cmd/dyetrace
         echo "$WORK/bin" >>"$GITHUB_PATH"
 
     # Ubuntu 24.04 gives user namespaces only to programs whose profile asks for them.
@@ -98,15 +140,29 @@ runs:
       if: inputs.latest != 'true' && inputs.merge == ''
       uses: actions/cache/restore@v5
       with:
-        path: ${{ runner.temp }}/dyetrace-cache
+        path: ${{ runner.temp }}/dyetrace-cache/apps
         key: dyetrace-${{ runner.os }}-${{ runner.arch }}-${{ steps.prepare.outputs.key }}
 
-    - name: Run the study
+    - name: Restore the runs of earlier audits
+      id: audits
+      if: inputs.study == ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/dyetrace-cache/audits
+        key: dyetrace-audits-${{ runner.os }}-${{ runner.arch }}-${{ steps.prepare.outputs.key }}-
+        restore-keys: dyetrace-audits-${{ runner.os }}-${{ runner.arch }}-${{ steps.prepare.outputs.key }}-
+
+    - name: Run the audit or the study
       id: run
       shell: bash
       env:
         WORK: ${{ steps.prepare.outputs.work }}
         DYETRACE_CACHE: ${{ runner.temp }}/dyetrace-cache
+        # The server inherits these, so they have names that are not its own.
+        AUDIT_SERVER: ${{ inputs.server }}
+        AUDIT_CONFIG: ${{ inputs.config }}
+        AUDIT_BASELINE: ${{ inputs.baseline }}
+        AUDIT_FLAGS: ${{ inputs.audit-flags }}
         STUDY: ${{ inputs.study }}
         FROZEN: ${{ inputs.frozen }}
         LATEST: ${{ inputs.latest }}
@@ -117,7 +173,20 @@ runs:
         findings=$STUDY/findings.json
         if [[ $STUDY == *.cue ]]; then findings=${STUDY%.cue}.findings.json; fi
         status=0
-        if [[ -n $MERGE ]]; then
+        if [[ -z $STUDY ]]; then
+          flags=(--out "$WORK/results")
+          while read -r flag; do
+            if [[ -n $flag ]]; then flags+=("$flag"); fi
+          done <<<"$AUDIT_FLAGS"
+          if [[ -n $AUDIT_BASELINE ]]; then flags+=("--baseline=$AUDIT_BASELINE"); fi
+          case $AUDIT_SERVER in
+            "") flags+=("--config=$AUDIT_CONFIG") ;;
+            http://* | https://*) flags+=("--url=$AUDIT_SERVER") ;;
+            *) flags+=(-- bash -c "$AUDIT_SERVER") ;;
+          esac
+          "$WORK/bin/dyetrace" audit "${flags[@]}" || status=$?
+          echo "runs=$(printf '%s\n' "$DYETRACE_CACHE"/audits/* | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+        elif [[ -n $MERGE ]]; then
           "$WORK/bin/dyetrace" merge --out "$WORK/results" -- "$MERGE"/*/ || status=$?
           if [[ $FROZEN == true && $status == 0 ]]; then
             "$WORK/bin/dyetrace" diff -- "$findings" "$WORK/results" || status=$?
@@ -136,7 +205,7 @@ runs:
           mkdir "$WORK/reports"
           # From here, the commands that the reports quote work on a downloaded "results" folder.
           markdown=(--format markdown)
-          if [[ -f $findings ]]; then markdown+=(--base "$(realpath -- "$findings")"); fi
+          if [[ -n $STUDY && -f $findings ]]; then markdown+=(--base "$(realpath -- "$findings")"); fi
           cd "$WORK"
           bin/dyetrace report results --format github
           bin/dyetrace report results --format junit --out reports/junit.xml
@@ -150,8 +219,16 @@ runs:
       if: steps.apps.outcome == 'success' && steps.apps.outputs.cache-hit != 'true' && contains(fromJSON('["0", "1"]'), steps.run.outputs.status)
       uses: actions/cache/save@v5
       with:
-        path: ${{ runner.temp }}/dyetrace-cache
+        path: ${{ runner.temp }}/dyetrace-cache/apps
         key: ${{ steps.apps.outputs.cache-primary-key }}
+
+    # The key names the runs, so an audit that made none saves nothing.
+    - name: Save the audit's runs
+      if: steps.audits.outcome == 'success' && contains(fromJSON('["0", "1"]'), steps.run.outputs.status) && !endsWith(steps.audits.outputs.cache-matched-key, steps.run.outputs.runs)
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/dyetrace-cache/audits
+        key: ${{ steps.audits.outputs.cache-primary-key }}${{ steps.run.outputs.runs }}
 
     - name: Give the verdict
       shell: bash

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -59,7 +61,7 @@ func fixesSummary(audit *result.Audit) string {
 	if len(fixes.Remaining) > 0 {
 		left = "still lost: " + extent(audit, fixes.Remaining)
 	}
-	summary := fmt.Sprintf("Fixes: the apps were run again with %s, and %s. See %s in the results folder.", Count(len(fixes.Edits), "edit"), left, strings.Join(fixes.Files, " and "))
+	summary := fmt.Sprintf("Fixes: the apps were run again with %s, and %s. See %s in the results folder.", Count(len(fixes.Edits), "edit"), left, english.WordSeries(fixes.Files, "and"))
 	if len(fixes.Unchecked) > 0 {
 		summary += " There is no telling what the edits do in " + strings.Join(fixes.Unchecked, ", ") + "."
 	}

@@ -76,9 +76,10 @@ type tally struct {
 // audited DIR holds every arrival and every loss in an audit against the run's last request.
 func cmdAudited(ts *testscript.TestScript, _ bool, args []string) {
 	read := func(name string) gjson.Result { return gjson.Parse(ts.ReadFile(filepath.Join(args[0], name))) }
-	recording, audit := read("study/recording.json"), read("audit.json")
+	audit := read("audit.json")
 	checked := 0
 	for _, run := range read("results.json").Get("runs").Array() {
+		recording := givenTo(read("study/recording.json"), run.Get("app").Str+"@"+run.Get("version").Str)
 		ts.Check(ts.Exec("dyetrace", "show", args[0], run.Get("id").Str, "--request", run.Get("observed.turns").Raw))
 		request, own := gjson.Parse(ts.ReadFile("stdout")), fmt.Sprintf(`#(version==%s)#`, run.Get("version").Raw)
 		// Strings are tallied by their tool, or under "" if they are no part of a definition.
@@ -124,6 +125,18 @@ func cmdAudited(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("checked %d strings of %s", checked, audit.Get("texts.#").Raw)
 	}
 	ts.Logf("%d strings agree", checked)
+}
+
+// givenTo is a recording with only what a release was given.
+func givenTo(recording gjson.Result, release string) gjson.Result {
+	given := recording
+	for _, view := range recording.Get("views").Array() {
+		if view.Get("lists").Exists() && strings.Contains(view.Get("clients").Raw, `"`+release+`"`) {
+			given = view
+		}
+	}
+	return gjson.Parse(fmt.Sprintf(`{"initialize":%s,"lists":%s,"calls":%s}`,
+		cmp.Or(given.Get("initialize").Raw, given.Get("discover").Raw, "{}"), given.Get("lists").Raw, cmp.Or(recording.Get("calls").Raw, "[]")))
 }
 
 // compareTallies lists where an audit and the words that were shown disagree. What arrived must

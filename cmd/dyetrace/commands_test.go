@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +32,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"replace":   cmdReplace,
 	"reseal":    cmdReseal,
 	"serve":     cmdServe,
+	"shows":     cmdShows,
 	"status":    cmdStatus,
 	"until":     cmdUntil,
 	"withfake":  cmdWithFake,
@@ -80,6 +82,17 @@ func cmdFits(ts *testscript.TestScript, _ bool, _ []string) {
 		if utf8.RuneCountInString(line) > 100 && len(strings.Fields(line)) > 1 || strings.Contains(line, "\x1b") {
 			ts.Fatalf("too wide, or not plain: %q", line)
 		}
+	}
+}
+
+// shows DIR N checks that the last output has N paths on lines of their own, and that `show` takes each.
+func cmdShows(ts *testscript.TestScript, _ bool, args []string) {
+	paths := regexp.MustCompile(`(?m)^ {10}(\S+)$`).FindAllStringSubmatch(ts.ReadFile("stdout"), -1)
+	if strconv.Itoa(len(paths)) != args[1] {
+		ts.Fatalf("%d paths, want %s", len(paths), args[1])
+	}
+	for _, path := range paths {
+		ts.Check(ts.Exec("dyetrace", "show", args[0], "--text", path[1]))
 	}
 }
 

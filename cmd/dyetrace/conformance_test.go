@@ -25,8 +25,8 @@ func TestConformance(t *testing.T) {
 	}
 	suite := installConformance(t)
 	runs := suite.clientRuns(t)
-	if len(runs) != 13 {
-		t.Errorf("the suite has %d client runs without authorisation, want 13: %v", len(runs), runs)
+	if len(runs) != 37 {
+		t.Errorf("the suite has %d client runs for us, want 37: %v", len(runs), runs)
 	}
 	for _, run := range runs {
 		t.Run(run.version+"/"+run.scenario, func(t *testing.T) {
@@ -82,15 +82,16 @@ func (s conformanceSuite) run(t *testing.T, args ...string) []byte {
 	return output
 }
 
-// clientRuns asks the suite for its client scenarios, and keeps those without authorisation
-// in the newest protocol version of each era.
+// clientRuns asks the suite for its client scenarios, in the newest protocol version of each era.
+// Those on authorisation are run only in the modern one. auth/basic-cimd needs a client with a page on the web.
 func (s conformanceSuite) clientRuns(t *testing.T) (runs []conformanceRun) {
 	t.Helper()
 	listed := regexp.MustCompile(`(?m)^ +- (\S+) \[(.*)\]$`)
 	for _, match := range listed.FindAllStringSubmatch(string(s.run(t, "list", "--client")), -1) {
 		scenario, versions := match[1], strings.Split(match[2], ",")
 		for _, version := range []string{"2025-11-25", "2026-07-28"} {
-			if slices.Contains(versions, version) && !strings.HasPrefix(scenario, "auth/") {
+			leftOut := scenario == "auth/basic-cimd" || strings.HasPrefix(scenario, "auth/") && version != "2026-07-28"
+			if slices.Contains(versions, version) && !leftOut {
 				runs = append(runs, conformanceRun{scenario, version})
 			}
 		}

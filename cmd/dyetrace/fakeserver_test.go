@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -106,7 +107,7 @@ func appendLine(path, line string) {
 
 // serve KIND starts a loopback server for the rest of the script, and puts its address in $URL.
 func cmdServe(ts *testscript.TestScript, _ bool, args []string) {
-	handler := map[string]func() http.Handler{"mcp": guardedMCP, "model": fakeModel}[args[0]]()
+	handler := map[string]func() http.Handler{"mcp": guardedMCP, "oauth": mcpWithLogin, "model": fakeModel}[args[0]]()
 	server := httptest.NewServer(handler)
 	ts.Defer(server.Close)
 	ts.Setenv("URL", server.URL)
@@ -129,6 +130,32 @@ func guardedMCP() http.Handler {
 		}
 		mux.ServeHTTP(w, r)
 	})
+}
+
+// mcpWithLogin is guardedMCP with an authorisation server that gives its token to anyone who asks.
+func mcpWithLogin() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", guardedMCP())
+	answer := func(path string, status int, body string) {
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(status)
+			fmt.Fprint(w, strings.ReplaceAll(body, "SELF", "http://"+r.Host))
+		})
+	}
+	answer("/.well-known/oauth-protected-resource/mcp", http.StatusOK, `{"resource":"SELF/mcp","authorization_servers":["SELF"]}`)
+	answer("/.well-known/oauth-authorization-server", http.StatusOK, `{"issuer":"SELF","authorization_endpoint":"SELF/authorize",
+		"token_endpoint":"SELF/token","registration_endpoint":"SELF/register","code_challenge_methods_supported":["S256"]}`)
+	answer("/register", http.StatusCreated, `{"client_id":"anyone"}`)
+	answer("/token", http.StatusOK, `{"access_token":"open-sesame","token_type":"Bearer"}`)
+	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
+		outcome := "code=granted"
+		if r.FormValue("client_id") == "stranger" {
+			outcome = "error=access_denied"
+		}
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+outcome+"&state="+r.FormValue("state"), http.StatusFound)
+	})
+	return mux
 }
 
 // fakeModel is an upstream for the fake app that does what the prompt says, and echoes its key.

@@ -133,8 +133,9 @@ func showPath(out reports.Screen, evidence *result.Evidence, given string) error
 			return nil
 		}
 		for tool := range evidence.Definitions {
-			schema := cmp.Or(evidence.Observed.Tools[strings.Replace(tool, "/tools/", "/", 1)].Schema, &result.SchemaSeen{})
-			if is(tool) || slices.ContainsFunc(schema.Erased, func(erased string) bool { return is(strings.TrimSuffix(tool+"/inputSchema/"+erased, "/")) }) {
+			short := strings.Replace(tool, "/tools/", "/", 1)
+			schema := cmp.Or(evidence.Observed.Tools[short].Schema, &result.SchemaSeen{})
+			if is(tool) || is(short) || slices.ContainsFunc(schema.Erased, func(erased string) bool { return is(strings.TrimSuffix(tool+"/inputSchema/"+erased, "/")) }) {
 				out.Definition(evidence, tool)
 				return nil
 			}

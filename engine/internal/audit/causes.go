@@ -137,7 +137,15 @@ type trait struct {
 // LongestName is the room for a server's name and a tool's. Providers take 64 characters, and an app adds up to 7.
 const LongestName = 64 - 7
 
-var oddInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+var (
+	oddInName       = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+	notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// LooseName is a server's name and a tool's, as the least careful app would join and spell them.
+func LooseName(server, tool string) string {
+	return notAlphanumeric.ReplaceAllString(strings.ToLower(server+"_"+tool), "_")
+}
 
 var traits = []trait{
 	{
@@ -162,10 +170,17 @@ type dropCauses struct {
 	suspects []trait
 	// fetched counts the tools on the pages that the app asked for, and kept those that it kept.
 	fetched, kept, longestKept int
+	// taken has the LooseName of each tool that the app kept, of any server.
+	taken map[string]bool
 }
 
 func newDropCauses(v *visit) dropCauses {
-	d := dropCauses{visit: v, suspects: slices.Clone(traits), fetched: len(v.tools)}
+	d := dropCauses{visit: v, suspects: slices.Clone(traits), fetched: len(v.tools), taken: map[string]bool{}}
+	for key, seen := range v.Observed.Tools {
+		if server, tool, _ := strings.Cut(key, "/"); seen.Name != nil {
+			d.taken[LooseName(server, tool)] = true
+		}
+	}
 	for _, tool := range v.tools {
 		if tool.Name != nil {
 			d.kept, d.longestKept = d.kept+1, max(d.longestKept, len(tool.item.Name()))
@@ -194,6 +209,8 @@ func (d dropCauses) of(index int) cause {
 	}
 	counts := d.Observed.ToolCounts
 	switch {
+	case d.taken[LooseName(d.server.Name, tool.Name())]:
+		return cause{"joined to its server's, its name is like that of a tool that the app keeps", sharedName.fix, Rename}
 	case d.kept == 0 && slices.ContainsFunc(d.tools, func(other appTool) bool { return traits[0].has(other.item) }):
 		return cause{"the app keeps no tool of a list in which one has no object schema", traits[0].fix, NoRemedy}
 	case len(tool.Name()) > d.longestKept && len(d.server.Name)+len(tool.Name()) > LongestName:

@@ -112,6 +112,26 @@ func (a *auditor) providerLimits() []string {
 	})
 }
 
+// limitFixes has the advice for each kind of result.Rejection.
+var limitFixes = map[string]string{
+	"count":     "Offer fewer tools, or switch some servers off.",
+	"name":      "Give tools short names of letters, digits, - and _.",
+	"duplicate": sharedName.fix,
+	"schema":    "Make each schema's root a plain object, with property names of letters, digits, _, . and -.",
+	"media":     "Return small PNG or JPEG images.",
+}
+
+// providerFix is the advice for the limits that were broken.
+func (a *auditor) providerFix() string {
+	var fixes []string
+	for _, v := range a.valid {
+		for _, rejection := range v.Observed.Rejected {
+			fixes = appendNew(fixes, limitFixes[rejection.Rule])
+		}
+	}
+	return strings.Join(fixes, " ")
+}
+
 // slowStart names the apps that would have gone on without the server.
 func (a *auditor) slowStart() []string {
 	// An app that does not wait at all misses any server at first. That is news only if the server is slow.

@@ -38,12 +38,11 @@ var rules = []Rule{
 
 	{
 		ruleProvider, result.Warning, "A request breaks its provider's documented limits, so the provider would refuse all of it.",
-		"Offer fewer tools, give tools and properties short names of letters, digits, - and _, make each schema's root a plain object, and return small PNG or JPEG images.",
-		(*auditor).providerLimits,
+		"Keep within the limits on tools, names, schemas and images.", (*auditor).providerLimits,
 	},
 	{
 		"depends-on-flags", result.Warning, "The app's remote flags decide whether some tools are repaired, dropped or sent as they are, so an account may differ from this run.",
-		"Make each schema's root a plain object, with property names of letters, digits, _, . and -.", (*auditor).flaggedTools,
+		limitFixes["schema"], (*auditor).flaggedTools,
 	},
 	{
 		"result-part-hidden", result.Warning, "Some apps hide a part of a result that says something of its own.",

@@ -63,26 +63,19 @@ func newEdit(p audit.Problem, names *namer) *edit {
 
 // namer finds tool names that every app keeps as they are, and tells apart.
 type namer struct {
-	// uses counts each name, with its server's, as the least careful app spells it.
+	// uses counts the tools by their audit.LooseName.
 	uses map[string]int
 	// given keeps a tool's new name the same in all views.
 	given map[toolID]string
 }
 
-var (
-	notPlain        = regexp.MustCompile(`[^A-Za-z0-9-]+`)
-	notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
-)
-
-func loosely(server, name string) string {
-	return notAlphanumeric.ReplaceAllString(strings.ToLower(server+"_"+name), "_")
-}
+var notPlain = regexp.MustCompile(`[^A-Za-z0-9-]+`)
 
 func newNamer(servers []audit.Recorded) *namer {
 	n := &namer{uses: map[string]int{}, given: map[toolID]string{}}
 	for _, server := range servers {
 		for _, tool := range server.Union("").Items[declaration.Tools] {
-			n.uses[loosely(server.Name, tool.Name())]++
+			n.uses[audit.LooseName(server.Name, tool.Name())]++
 		}
 	}
 	return n
@@ -103,9 +96,9 @@ func (n *namer) rename(server string, tool declaration.Item) string {
 		}
 		name := strings.TrimRight(stem[:min(len(stem), room-len(suffix))], "_") + suffix
 		// A name that differs from the tool's own only in its odd characters is free, unless the tool has a twin.
-		isOwn := name != tool.Name() && loosely(server, name) == loosely(server, tool.Name()) && n.uses[loosely(server, name)] == 1
-		if n.uses[loosely(server, name)] == 0 || isOwn {
-			n.uses[loosely(server, name)]++
+		isOwn := name != tool.Name() && audit.LooseName(server, name) == audit.LooseName(server, tool.Name()) && n.uses[audit.LooseName(server, name)] == 1
+		if n.uses[audit.LooseName(server, name)] == 0 || isOwn {
+			n.uses[audit.LooseName(server, name)]++
 			n.given[id] = name
 			return name
 		}

@@ -109,12 +109,13 @@ func TestEachAppsFileIsRead(t *testing.T) {
 		"a misspelt name":   {".mcp.json", `{"mcpServers": {"shops": {}}}`, `P/.mcp.json has no server "shop"; did you mean "shops"?`},
 		"an empty entry":    {"config.toml", "\n\n[mcp_servers.shop]\n", `P/config.toml: line 3: server "shop": it needs either a command or a url`},
 		"an odd entry":      {".mcp.json", "{\"mcpServers\": {\n\"shop\": {\"command\": \"a\", \"env\": []}}}", `P/.mcp.json: line 2: server "shop": env must be an object`},
+		"a missing cwd":     {".mcp.json", `{"servers": {"shop": {"command": "a", "cwd": "gone"}}}`, `P/.mcp.json: line 1: server "shop": its cwd, P/gone, is no folder`},
 		"an unset variable": {".mcp.json", `{"mcpServers": {"shop": {"command": "${env:UNSET}"}}}`, `P/.mcp.json: line 1: server "shop": the variable UNSET is not set`},
 		"a question":        {".mcp.json", `{"servers": {"shop": {"command": "${input:a.b}"}}}`, `P/.mcp.json: line 1: server "shop": it asks the user for "a.b"; put the answer in the variable DYETRACE_INPUT_A_B`},
 	} {
 		for saved, text := range map[string]string{"plain": c.text, "with a BOM and CRLF": "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
 			t.Run(name+"/"+saved, func(t *testing.T) {
-				dir := project(t, map[string]string{c.file: text, ".env": "\ufeffFILED='a b'\r\nK=overridden\r\n", "key.txt": "filed\n"})
+				dir := project(t, map[string]string{c.file: text, ".env": "\ufeffFILED='a b'\r\nK=overridden\r\n", "key.txt": "filed\n", "sub/s.js": ""})
 				if got := describe(dir, c.file); !strings.HasPrefix(got, c.want) {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}

@@ -39,6 +39,10 @@ func (r *entryReader) source() (record.Source, error) {
 	}
 	if dir := r.text("cwd"); dir != "" {
 		source.Dir = r.locate(dir)
+		// Starting the server would blame its program instead.
+		if info, err := os.Stat(source.Dir); err != nil || !info.IsDir() {
+			r.fail("its cwd, %s, is no folder", source.Dir)
+		}
 	}
 	if r.entry.Get("type").Str == "sse" {
 		source.Transport = "sse"

@@ -60,7 +60,7 @@ func Record(ctx context.Context, source Source, options Options) (*declaration.R
 
 // recordWithLogin starts again after each login. The user's time in the browser thus counts towards no timeout.
 func recordWithLogin(ctx context.Context, source Source, options Options) (*declaration.Recording, error) {
-	const mostLogins = 3 // a server may ask for more scopes as the recording goes on
+	const mostLogins = 3 // a server may ask for more scopes, or change its issuer, as the recording goes on
 	address, err := source.address()
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func recordWithLogin(ctx context.Context, source Source, options Options) (*decl
 		switch {
 		case err == nil || challenge == nil:
 			return recording, err
-		case logins == mostLogins || logins > 0 && challenge.StatusCode == http.StatusUnauthorized:
+		case logins == mostLogins:
 			return nil, fmt.Errorf("the server still answered %d %s after the login", challenge.StatusCode, http.StatusText(challenge.StatusCode))
 		}
 		if err := source.Login.logIn(ctx, address, challenge, options.Timeout); err != nil {
