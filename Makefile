@@ -3,7 +3,7 @@ DYETRACE := bin/dyetrace
 SLOW := scenarios/timeouts scenarios/field-reports-slow
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
-.PHONY: build channels test test-quick studies slow-studies findings wide rounds lint cross bench fuzz
+.PHONY: build channels test test-quick studies slow-studies findings wide rounds lint dist bench fuzz
 
 build:
 	go build -o $(DYETRACE) ./cmd/dyetrace
@@ -47,10 +47,16 @@ lint:
 	go build ./...
 	go vet ./...
 	golangci-lint run ./...
+	shellcheck .ci/run release/build.sh release/npm/launch
+	npm install --prefix .ci --no-package-lock --ignore-scripts --no-audit --no-fund
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs reports cmd
+	.ci/node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 reports/page/page.js
 
-cross:
-	for target in darwin/arm64 darwin/amd64 linux/arm64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -o /dev/null ./cmd/dyetrace || exit 1; done
+# Release archives, their checksums and the npm packages. Nothing is published.
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0-dev)
+dist:
+	rm -rf dist
+	release/build.sh dist '$(VERSION)' linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 # A benchmark that misses its target fails. BENCH=Vet|Plan picks some.
 bench: build

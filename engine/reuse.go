@@ -73,7 +73,7 @@ func (m *runMemory) recall(runs *ledger, agents agentSetups) (earlier int, err e
 	err = runs.each(func(i int) error {
 		job, agent := runs.jobs[i], agents[runs.jobs[i].Agent]
 		if runs.runs[i].Status == result.OK || agent.err != nil {
-			return nil
+			return nil //nolint:nilerr // the run itself reports an app that could not be set up
 		}
 		key := runKey(job, agent)
 		c, found := m.made.Load(key)

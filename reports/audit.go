@@ -115,12 +115,13 @@ func fatePhrases(counts map[string]int) (phrases []string) {
 func (g *grid) addAuditRow(audit *result.Audit, label string, cell func(result.AuditAgent) []string) {
 	row := cells(label)
 	for _, agent := range audit.Agents {
-		if agent.Status == result.OK {
+		switch {
+		case agent.Status == result.OK:
 			row = append(row, cell(agent))
-		} else if !slices.Contains(audit.Untold(), agent) {
-			row = append(row, []string{"no server"})
-		} else {
+		case slices.Contains(audit.Untold(), agent):
 			row = append(row, []string{string(agent.Status)})
+		default:
+			row = append(row, []string{"no server"})
 		}
 	}
 	g.rows = append(g.rows, row)

@@ -34,7 +34,7 @@ Rules:` + ruleList(),
   dyetrace audit --agent claude-code@2.1.301 --call 'lookup={"id": "7"}' -- ./server
   dyetrace audit --config .vscode/mcp.json
   dyetrace audit --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'`,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
+		RunE: o.run,
 	}
 	o.server.add(cmd)
 	addRunning(cmd, &o.Options)

@@ -77,16 +77,31 @@ func BenchmarkVerdictsUnderLoad(b *testing.B) {
 	report(b, nil, map[string]float64{"runs-agreeing": float64(len(results.Runs))})
 }
 
-func BenchmarkAudit(b *testing.B) {
+// audit runs the apps on so many tools, and returns the results folder too.
+func audit(b *testing.B, count int) (usage, string) {
+	b.Helper()
 	var tools []jsondoc.Doc
-	for _, tool := range declaration.Fillers(99) {
+	for _, tool := range declaration.Fillers(count) {
 		tools = append(tools, tool.Entry)
 	}
-	list := filepath.Join(b.TempDir(), "tools.json")
+	list, out := filepath.Join(b.TempDir(), "tools.json"), filepath.Join(b.TempDir(), "audit")
 	if err := os.WriteFile(list, fmt.Appendf(nil, `{"tools":%s}`, jsondoc.Of(tools)), 0o644); err != nil {
 		b.Fatal(err)
 	}
+	return dyetrace(b, "audit", "--rerun", "--recording", list, "--out", out), out
+}
+
+// The apps' start-up is most of a small audit, so the engine's own share is held to the target too.
+func BenchmarkAudit(b *testing.B) {
 	baseline, _, _ := run(b, channels)
-	audit := dyetrace(b, "audit", "--recording", list, "--out", filepath.Join(b.TempDir(), "audit"))
-	report(b, atMost{"x-channels": 2}, map[string]float64{"audit-s": audit.wall.Seconds(), "channels-s": baseline.wall.Seconds(), "x-channels": audit.wall.Seconds() / baseline.wall.Seconds()})
+	small, smallOut := audit(b, 100)
+	large, largeOut := audit(b, 1000)
+	engine := func(used usage, out string) float64 {
+		return used.cpu.Seconds() - appSeconds(must(resultsdir.ReadResults(filepath.Join(out, resultsdir.ResultsName))))
+	}
+	report(b, atMost{"x-channels": 2, "x-100": 12, "engine-x-100": 12}, map[string]float64{
+		"channels-s": baseline.wall.Seconds(), "100-s": small.wall.Seconds(), "1000-s": large.wall.Seconds(),
+		"x-channels": small.wall.Seconds() / baseline.wall.Seconds(), "x-100": large.wall.Seconds() / small.wall.Seconds(),
+		"engine-100-s": engine(small, smallOut), "engine-1000-s": engine(large, largeOut), "engine-x-100": engine(large, largeOut) / engine(small, smallOut),
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,7 +151,7 @@ func TestNoEditDropsADescriptionOrRefusesACall(t *testing.T) {
 		before := tool(string(jsondoc.Of(root)))
 		moved := before
 		for _, place := range outline.FromJSON(before.At("inputSchema")).Places() {
-			if field := append(place[:len(place):len(place)], "description"); before.At(inSchema(field)) != "" {
+			if field := slices.Concat(place, []string{"description"}); before.At(inSchema(field)) != "" {
 				moved = moveDescription(moved, field)
 			}
 		}

@@ -73,7 +73,7 @@ func (r *Recording) Join(hello Hello) bool {
 func (r *Recording) AddView(hello Hello, given *Recording) {
 	for i, view := range r.Views {
 		if r.seenAs(view).content() == given.content() {
-			r.Views[i].Clients = append(view.Clients, hello)
+			r.Views[i].Clients = append(r.Views[i].Clients, hello)
 			return
 		}
 	}

@@ -67,7 +67,7 @@ func recordWithLogin(ctx context.Context, source Source, options Options) (*decl
 	}
 	for logins := 0; ; logins++ {
 		recording, err := recordRemote(ctx, address, source, options)
-		challenge := source.Login.takeChallenge()
+		challenge := source.Login.takeChallenge() //nolint:bodyclose // it has no body
 		switch {
 		case err == nil || challenge == nil:
 			return recording, err
