@@ -24,7 +24,10 @@ type AuditLoss struct {
 	Path string `json:"path"`
 	// Tool is like an AuditTool's, and "" for a loss that is no tool's.
 	Tool string `json:"tool,omitempty"`
-	Rule string `json:"rule"`
+	// Collision is the name that a lost tool shares with another server's. Which
+	// of the two an app keeps can depend on which server connects first.
+	Collision string `json:"collision,omitempty"`
+	Rule      string `json:"rule"`
 	// Cause is what the runs show about why, and Fix is the advice for that cause.
 	Cause string `json:"cause"`
 	Fix   string `json:"fix"`

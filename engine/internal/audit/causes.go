@@ -33,6 +33,7 @@ var (
 	onlyHTTP   = cause{"the app tried only streamable HTTP", "Serve streamable HTTP too.", NoRemedy}
 	sharedName = cause{"the app gives another tool the same name", "Keep names short, and make them differ in letters or digits.", Rename}
 	rootUnion  = cause{"the schema's root is a union", "Give the root plain properties.", FlattenRoot}
+	recursion  = cause{"it refers to a schema that it is a part of", "Say in the property's description what it takes, or write out the levels that matter.", NoRemedy}
 	// byPosition has the places in a schema whose descriptions a TypeScript declaration may leave out.
 	byPosition = map[string]cause{
 		"root":       {"it is on the schema's root", "Move the root's description into the tool's.", MoveDescription},
@@ -112,11 +113,14 @@ func (c schemaCauses) ofDescription(text appText) cause {
 }
 
 func (c schemaCauses) ofArgument(field []string) cause {
-	if _, beyond := c.schema().Nesting(field, c.app.SchemaDepth); c.app.SchemaDepth > 0 && beyond {
-		return c.tooDeep()
-	}
-	if c.stripped && len(field) > 0 {
+	switch within, beyond := c.schema().Nesting(field, c.app.SchemaDepth); {
+	case c.stripped && len(field) > 0:
 		return c.tooLarge()
+	// A schema that recurs is also used at every depth, which is not why it is lost.
+	case (within || c.app.SchemaDepth == 0) && c.schema().Recurs(field):
+		return recursion
+	case c.app.SchemaDepth > 0 && beyond:
+		return c.tooDeep()
 	}
 	return c.otherwise()
 }
@@ -170,15 +174,15 @@ type dropCauses struct {
 	suspects []trait
 	// fetched counts the tools on the pages that the app asked for, and kept those that it kept.
 	fetched, kept, longestKept int
-	// taken has the LooseName of each tool that the app kept, of any server.
-	taken map[string]bool
+	// taken has the server of each tool that the app kept, by the tool's LooseName.
+	taken map[string]string
 }
 
 func newDropCauses(v *visit) dropCauses {
-	d := dropCauses{visit: v, suspects: slices.Clone(traits), fetched: len(v.tools), taken: map[string]bool{}}
+	d := dropCauses{visit: v, suspects: slices.Clone(traits), fetched: len(v.tools), taken: map[string]string{}}
 	for key, seen := range v.Observed.Tools {
-		if server, tool, _ := strings.Cut(key, "/"); seen.Name != nil {
-			d.taken[LooseName(server, tool)] = true
+		if server, tool, _ := strings.Cut(key, "/"); seen.Offered != result.Unreachable {
+			d.taken[LooseName(server, tool)] = server
 		}
 	}
 	for _, tool := range v.tools {
@@ -197,6 +201,15 @@ func newDropCauses(v *visit) dropCauses {
 	return d
 }
 
+// collision is the name that a lost tool shares with a kept tool of another server, or "".
+func (d dropCauses) collision(tool declaration.Item) string {
+	name := LooseName(d.server.Name, tool.Name())
+	if winner := d.taken[name]; winner == "" || winner == d.server.Name {
+		return ""
+	}
+	return name
+}
+
 // of explains the tool at an index of the list.
 func (d dropCauses) of(index int) cause {
 	const lowestCap = 30 // the end of a shorter list is lost for some other reason
@@ -209,7 +222,7 @@ func (d dropCauses) of(index int) cause {
 	}
 	counts := d.Observed.ToolCounts
 	switch {
-	case d.taken[LooseName(d.server.Name, tool.Name())]:
+	case d.taken[LooseName(d.server.Name, tool.Name())] != "":
 		return cause{"joined to its server's, its name is like that of a tool that the app keeps", sharedName.fix, Rename}
 	case d.kept == 0 && slices.ContainsFunc(d.tools, func(other appTool) bool { return traits[0].has(other.item) }):
 		return cause{"the app keeps no tool of a list in which one has no object schema", traits[0].fix, NoRemedy}

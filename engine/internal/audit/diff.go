@@ -112,17 +112,20 @@ func isUntold(audit *result.Audit, agent result.AuditAgent) bool {
 type appView struct {
 	losses []result.AuditLoss
 	lost   map[string]result.AuditLoss
-	tools  []string
+	// collisions counts the losses of each name. It is no change if another tool of that name is lost this time.
+	collisions map[string]int
+	tools      []string
 	// given has the paths of the texts and the names of the tools that the app was given.
 	given map[string]bool
 	off   []string
 }
 
 func viewOf(audit *result.Audit, agent result.AuditAgent) appView {
-	v := appView{lost: map[string]result.AuditLoss{}, given: map[string]bool{}, off: audit.Off}
+	v := appView{lost: map[string]result.AuditLoss{}, collisions: map[string]int{}, given: map[string]bool{}, off: audit.Off}
 	for _, l := range audit.Losses {
 		if l.App == agent.App && l.Version == agent.Version {
 			v.losses, v.lost[l.Path] = append(v.losses, l), l
+			v.collisions[l.Collision]++
 		}
 	}
 	for _, text := range audit.Texts {
@@ -146,6 +149,7 @@ func (v appView) hides(l result.AuditLoss) bool {
 func (d *differ) compareLosses(app string, before, after appView) {
 	for _, l := range after.losses {
 		switch was, known := before.lost[l.Path]; {
+		case before.collisions[l.Collision] >= after.collisions[l.Collision] && l.Collision != "":
 		case !known && before.hides(l):
 			d.add(rankOther, app, result.Change{Subject: fmt.Sprintf("loses %s, which the first audit could not show: %s", l.Path, l.Cause)})
 		case !known || was.Kind != l.Kind && l.Kind != result.CutText:
@@ -161,6 +165,7 @@ func (d *differ) compareLosses(app string, before, after appView) {
 	for _, was := range before.losses {
 		switch _, still := after.lost[was.Path]; {
 		case still || after.hides(was):
+		case after.collisions[was.Collision] >= before.collisions[was.Collision] && was.Collision != "":
 		case was.Sent > 0 && !after.given[was.Path] || was.Tool != "" && !after.given[was.Tool]:
 			d.add(rankRegained, app, result.Change{Subject: "no longer loses " + was.Path + ", which the server no longer has there"})
 		default:

@@ -27,6 +27,12 @@ func dropped(tool string) result.AuditLoss {
 	return result.AuditLoss{Kind: result.LostTool, Tool: tool, Path: "tools/" + tool}
 }
 
+func colliding(tool string) result.AuditLoss {
+	l := dropped(tool)
+	l.Collision = "name"
+	return l
+}
+
 func cut(tool string, kept int) result.AuditLoss {
 	return result.AuditLoss{Kind: result.CutText, Tool: tool, Path: "tools/" + tool + "/description", Sent: 100, Kept: kept}
 }
@@ -47,6 +53,7 @@ func TestDiffSaysTheWorstFirstAndClaimsNoUnseenCure(t *testing.T) {
 		}},
 		"a dropped tool regains no text": {audited("1.0", 10, cut("a", 50)), audited("1.0", 10, dropped("a")), []string{"now loses tools/a: why"}},
 		"a removed tool is not regained": {audited("1.0", 10, dropped("c")), audited("1.0", 10), []string{"no longer loses tools/c, which the server no longer has there"}},
+		"a collision's other tool":       {audited("1.0", 10, colliding("a")), audited("1.0", 10, colliding("b")), nil},
 		"an error regains nothing":       {audited("1.0", 10, cut("a", 50)), crashed, []string{"no telling in the second audit: it crashed"}},
 	} {
 		var got []string

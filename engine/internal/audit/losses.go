@@ -52,11 +52,16 @@ func (v *visit) losses() (all []loss) {
 	}
 	drops := newDropCauses(v)
 	for i, tool := range v.tools {
-		switch path := "tools/" + tool.item.Key; {
+		loseTool := func(rule string, why cause) {
+			l := v.lose(result.LostTool, rule, tool.item, "tools/"+tool.item.Key, why)
+			l.Collision = drops.collision(tool.item)
+			all = append(all, l)
+		}
+		switch {
 		case tool.Fate == result.ToolDropped:
-			all = append(all, v.lose(result.LostTool, ruleDropped, tool.item, path, drops.of(i)))
+			loseTool(ruleDropped, drops.of(i))
 		case tool.Fate == result.ToolMerged:
-			all = append(all, v.lose(result.LostTool, ruleMerged, tool.item, path, sharedName))
+			loseTool(ruleMerged, sharedName)
 		case !tool.item.ForAppOnly():
 			all = append(all, v.definitionLosses(tool, byTool[tool.item.Key])...)
 		}

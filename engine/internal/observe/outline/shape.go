@@ -86,6 +86,12 @@ func (s *Schema) Nesting(path []string, levels int) (within, beyond bool) {
 	return within, beyond
 }
 
+// Recurs reports whether the schema at a path leads back to itself.
+func (s *Schema) Recurs(path []string) bool {
+	owner, _ := s.owner(path)
+	return slices.Contains(closure(owner.within(), (*node).within), owner)
+}
+
 // Holder is a property that a schema describes a part of. Its Path is empty if that is the root.
 type Holder struct {
 	Path []string

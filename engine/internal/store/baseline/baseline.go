@@ -5,6 +5,7 @@ package baseline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -49,14 +50,22 @@ func Read(path string) (*Baseline, error) {
 
 func entry(kind result.LossKind, path string) string { return string(kind) + " " + path }
 
-// lossesOf lists an app's losses by their index in the audit.
-func lossesOf(audit *result.Audit, series string) (indexes []int) {
-	for i, loss := range audit.Losses {
-		if (result.AuditAgent{App: loss.App, Version: loss.Version}).Series() == series {
-			indexes = append(indexes, i)
+// lossesOf lists an app's losses, each with its entry. A collision is entered by its name,
+// since the next run may lose the other tool, with a number for each tool that it costs.
+func lossesOf(audit *result.Audit, series string) map[*result.AuditLoss]string {
+	entries, collisions := map[*result.AuditLoss]string{}, map[[2]string]int{}
+	for i := range audit.Losses {
+		loss := &audit.Losses[i]
+		if (result.AuditAgent{App: loss.App, Version: loss.Version}).Series() != series {
+			continue
+		}
+		entries[loss] = entry(loss.Kind, loss.Path)
+		if key := [2]string{loss.Version, loss.Collision}; loss.Collision != "" {
+			collisions[key]++
+			entries[loss] = fmt.Sprint("collision ", loss.Collision, " ", collisions[key])
 		}
 	}
-	return indexes
+	return entries
 }
 
 // bySeries groups an audit's agents.
@@ -77,9 +86,7 @@ func (b *Baseline) Judge(audit *result.Audit, path string) {
 		for _, accepted := range b.Apps[series].Accepted {
 			used[accepted] = false
 		}
-		for _, i := range lossesOf(audit, series) {
-			loss := &audit.Losses[i]
-			key := entry(loss.Kind, loss.Path)
+		for loss, key := range lossesOf(audit, series) {
 			if _, known := used[key]; !known && loss.Kind == result.CutText {
 				key = entry(result.LostText, loss.Path) // a part is no worse than nothing
 			}
@@ -112,10 +119,7 @@ func (b *Baseline) Update(audit *result.Audit) {
 	b.Format = Format
 	for series, agents := range bySeries(audit) {
 		app, known := b.Apps[series]
-		app.Accepted = []string{}
-		for _, i := range lossesOf(audit, series) {
-			app.Accepted = append(app.Accepted, entry(audit.Losses[i].Kind, audit.Losses[i].Path))
-		}
+		app.Accepted = slices.AppendSeq([]string{}, maps.Values(lossesOf(audit, series)))
 		slices.Sort(app.Accepted)
 		app.Accepted = slices.Compact(app.Accepted)
 		for _, agent := range agents {

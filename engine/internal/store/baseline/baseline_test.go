@@ -89,3 +89,19 @@ func TestAnEditedFileIsReadOrRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestACollisionIsAcceptedWhicheverToolLoses(t *testing.T) {
+	colliding := func(losses ...string) *result.Audit {
+		a := audit("1.0.0", 100, losses...)
+		for i := range a.Losses {
+			a.Losses[i].Collision = "a_b_c"
+		}
+		return a
+	}
+	known, other, third := accepting(colliding("tool a/tools/b_c")), colliding("tool a_b/tools/c"), colliding("tool a_b/tools/c", "tool a/tools/b_c")
+	known.Judge(other, "file")
+	known.Judge(third, "file")
+	if other.Overall() != result.Pass || third.Overall() != result.Fail {
+		t.Errorf("the other tool: %s; one more: %s", other.Overall(), third.Overall())
+	}
+}
