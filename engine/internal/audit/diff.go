@@ -110,8 +110,9 @@ func isUntold(audit *result.Audit, agent result.AuditAgent) bool {
 
 // appView is one app's part of an audit.
 type appView struct {
-	losses []result.AuditLoss
-	lost   map[string]result.AuditLoss
+	losses    []result.AuditLoss
+	lost      map[string]result.AuditLoss
+	lostTools map[string]bool
 	// collisions counts the losses of each name. It is no change if another tool of that name is lost this time.
 	collisions map[string]int
 	tools      []string
@@ -121,11 +122,12 @@ type appView struct {
 }
 
 func viewOf(audit *result.Audit, agent result.AuditAgent) appView {
-	v := appView{lost: map[string]result.AuditLoss{}, collisions: map[string]int{}, given: map[string]bool{}, off: audit.Off}
+	v := appView{lost: map[string]result.AuditLoss{}, lostTools: map[string]bool{}, collisions: map[string]int{}, given: map[string]bool{}, off: audit.Off}
 	for _, l := range audit.Losses {
 		if l.App == agent.App && l.Version == agent.Version {
 			v.losses, v.lost[l.Path] = append(v.losses, l), l
 			v.collisions[l.Collision]++
+			v.lostTools[l.Tool] = v.lostTools[l.Tool] || l.Kind == result.LostTool
 		}
 	}
 	for _, text := range audit.Texts {
@@ -141,9 +143,9 @@ func viewOf(audit *result.Audit, agent result.AuditAgent) appView {
 
 // hides reports whether the view cannot show a loss, because its rule is off or its whole tool or server is lost.
 func (v appView) hides(l result.AuditLoss) bool {
-	return slices.Contains(v.off, l.Rule) || slices.ContainsFunc(v.losses, func(other result.AuditLoss) bool {
-		return other.Kind == result.LostTool && other.Tool == l.Tool || other.Kind == result.LostServer && strings.HasPrefix(l.Path, strings.TrimSuffix(other.Path, result.ServerPath))
-	})
+	server, _, _ := strings.Cut(l.Path, "/")
+	return slices.Contains(v.off, l.Rule) || v.lostTools[l.Tool] ||
+		v.lost[result.ServerPath].Kind == result.LostServer || v.lost[server+"/"+result.ServerPath].Kind == result.LostServer
 }
 
 func (d *differ) compareLosses(app string, before, after appView) {
