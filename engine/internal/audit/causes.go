@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
@@ -88,7 +86,7 @@ func newSchemaCauses(tool declaration.Item, texts []appText, app recipe.Quirks) 
 }
 
 func (c schemaCauses) tooLarge() cause {
-	size := humanize.Comma(int64(c.app.SchemaBytes))
+	size := comma(c.app.SchemaBytes)
 	return cause{"the schema is over " + size + " bytes", "Keep each input schema under " + size + " bytes, or say what matters in the tool's description.", NoRemedy}
 }
 

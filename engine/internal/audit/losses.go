@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -146,7 +144,7 @@ func describeText(text result.AuditText) string {
 	if text.Kept == 0 {
 		return text.Path + " never arrives"
 	}
-	return fmt.Sprintf("%s keeps %s of %s; first lost: %q", text.Path, humanize.Comma(int64(text.Kept)), humanize.Comma(int64(text.Sent)), text.FirstLost)
+	return fmt.Sprintf("%s keeps %s of %s; first lost: %q", text.Path, comma(text.Kept), comma(text.Sent), text.FirstLost)
 }
 
 func andMore(text string, more int) string {
