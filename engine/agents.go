@@ -22,6 +22,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/run"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // agentSetup is what all runs of one agent share. Run fills it in by stages: setUpAgents
@@ -54,12 +55,16 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		}
 		setup := &agentSetup{ready: run.Agent{Declared: agent, Sandboxes: sandboxes, Budget: budget}, recipes: s.study.Recipes}
 		agents[agent] = setup
-		settings := recipe.Settings{Version: cmp.Or(s.versions[agent.Name], agent.Version), Model: agent.Model, Wait: !agent.NoWait, Ask: agent.Ask, Live: options.Live}
+		settings := agent.Settings()
+		settings.Version, settings.Live = cmp.Or(s.versions[agent.Name], agent.Version), options.Live
 		if err := setup.readRecipe(settings); err != nil {
 			return nil, err
 		}
 		if options.Live {
 			p := provider.Find(setup.ready.Recipe.Provider)
+			if p == nil || setup.ready.Recipe.ScriptedOnly {
+				return nil, fmt.Errorf("agent %q cannot run live: the recipe of %s is for a scripted model only", agent.Name, agent.App)
+			}
 			key := strings.TrimSpace(os.Getenv(p.KeyVariable))
 			setup.ready.Forwarder = &live.Forwarder{Host: p.Host, Upstream: upstream, Dummy: run.DummyKey, Key: key}
 			if key == "" {
@@ -124,12 +129,21 @@ func (agents agentSetups) resolveVersions(ctx context.Context) map[string]string
 type pin struct {
 	integrity    string
 	dependencies install.Dependencies
+	// runtime is the package of a pinned Node.js.
+	runtime, runtimeIntegrity string
 }
 
 // install gets the apps of the needed agents, before any run competes with it for the machine.
 func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pins map[string]pin, user *notifier) {
 	const atOnce = 3
 	cache, cacheErr := install.Default(user.log)
+	var recipes []*recipe.Recipe
+	for _, agent := range needed {
+		recipes = append(recipes, agents[agent].ready.Recipe)
+	}
+	if download := missing(recipes); download.Releases > 1 && download.Megabytes > 0 {
+		user.log("%s", download)
+	}
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for _, agent := range needed {
@@ -139,7 +153,7 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 			continue
 		}
 		group.Go(func() error {
-			setup.err = setup.install(ctx, cache, pins[setup.ready.Recipe.Package])
+			setup.err = setup.install(ctx, cache, pins[setup.ready.Recipe.PackageID()])
 			return nil
 		})
 	}
@@ -154,6 +168,9 @@ func (a *agentSetup) install(ctx context.Context, cache *install.Cache, pinned p
 	a.ready.Installed = installed
 	if pinned.integrity != "" && pinned.integrity != installed.Integrity {
 		return fmt.Errorf("the package %s has the hash %s, not the recorded %s", installed.Package, installed.Integrity, pinned.integrity)
+	}
+	if node := installed.Runtime.Node; node != nil && node.Package == pinned.runtime && node.Integrity != pinned.runtimeIntegrity {
+		return fmt.Errorf("the package %s has the hash %s, not the recorded %s", node.Package, node.Integrity, pinned.runtimeIntegrity)
 	}
 	return nil
 }
@@ -195,10 +212,18 @@ func (a *agentSetup) newCapture(job study.Job) *capture.Capture {
 	for _, remote := range job.Agent.Remote {
 		c.Remote = append(c.Remote, remote.Pattern)
 	}
-	c.Run.Package, c.Run.Upstream, c.Run.Remote = app.Package, a.upstreamHost(), strings.Join(c.Remote, ", ")
+	c.Run.Package, c.Run.Upstream, c.Run.Remote = app.PackageID(), a.upstreamHost(), strings.Join(c.Remote, ", ")
 	c.Run.Date = time.Now().UTC().Format(time.DateOnly)
 	if installed := a.ready.Installed; installed != nil {
 		c.Run.Integrity, c.Dependencies = installed.Integrity, installed.Dependencies
+		c.Run.Runtime = installed.Runtime.Name
+		if node := installed.Runtime.Node; node != nil {
+			c.Run.RuntimePackage, c.Run.RuntimeIntegrity = node.Package, node.Integrity
+		}
 	}
+	if app.Program != nil {
+		c.Run.Program, c.Program = app.Program.Hash(), (*result.Program)(app.Program)
+	}
+	c.Run.Options, c.Way = strings.Join(slices.Sorted(maps.Keys(app.Settings.Options)), ", "), app.Way
 	return c
 }

@@ -3,12 +3,14 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/install"
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // App is a built-in app.
@@ -16,6 +18,12 @@ type App struct {
 	Name, Title string
 	// Tested are the releases that dyetrace's own tests run. Installed are those in the cache.
 	Tested, Installed []string
+	// SDK says that a program of dyetrace's drives it. ByDefault says that an audit runs it unless told otherwise.
+	SDK, ByDefault bool
+	// Megabytes is the size of a tested release once it is installed.
+	Megabytes int
+	// Options says what each switch does that a study may turn on.
+	Options map[string]string
 }
 
 // Apps lists the built-in apps, and says where the cache is.
@@ -29,8 +37,11 @@ func Apps() (apps []App, cacheDir string, err error) {
 		return nil, "", err
 	}
 	for _, r := range recipe.AllBuiltin() {
-		apps = append(apps, App{Name: r.App, Title: r.Title, Tested: slices.Clone(r.Tested)})
+		apps = append(apps, App{
+			Name: r.App, Title: r.Title, Tested: slices.Clone(r.Tested), SDK: r.Program != nil, ByDefault: r.ByDefault, Megabytes: r.Megabytes, Options: maps.Clone(r.Options),
+		})
 	}
+	apps = append(apps, App{Name: install.NodeApp, Title: "(the Node.js that recipes pin)", Megabytes: install.NodeMegabytes})
 	for _, release := range releases {
 		at := slices.IndexFunc(apps, func(app App) bool { return app.Name == release.App })
 		if at < 0 {
@@ -48,10 +59,11 @@ type Release struct{ App, Version string }
 
 func (r Release) String() string { return r.App + "@" + r.Version }
 
-// ParseReleases reads "app@version" names. A bare "app" stands for its tested releases.
+// ParseReleases reads "app@version" names. A bare "app" stands for its tested releases,
+// and the groups "all", "apps" and "sdks" for those of their members.
 func ParseReleases(names []string) (releases []Release, err error) {
 	book := recipe.NewBook(nil)
-	for _, name := range names {
+	for _, name := range book.Expand(names) {
 		app, version, exact := strings.Cut(name, "@")
 		r, err := book.Read(app, recipe.Settings{})
 		if err != nil {
@@ -71,6 +83,28 @@ func ParseReleases(names []string) (releases []Release, err error) {
 		}
 	}
 	return releases, nil
+}
+
+// Missing says which of some releases are not in the cache.
+func Missing(releases []Release) (result.Download, error) {
+	book := recipe.NewBook(nil)
+	var recipes []*recipe.Recipe
+	for _, release := range releases {
+		r, err := book.Read(release.App, recipe.Settings{Version: release.Version})
+		if err != nil {
+			return result.Download{}, err
+		}
+		recipes = append(recipes, r)
+	}
+	return missing(recipes), nil
+}
+
+func missing(recipes []*recipe.Recipe) (download result.Download) {
+	// Where there can be no cache, installing says why.
+	if cache, err := install.Default(nil); err == nil {
+		download.Releases, download.Megabytes = cache.Lacks(recipes)
+	}
+	return download
 }
 
 // Install puts a release into the cache, and returns its exact version.

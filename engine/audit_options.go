@@ -20,7 +20,7 @@ import (
 // AuditOptions say how to audit a server.
 type AuditOptions struct {
 	Options
-	// Apps are "app" or "app@version". Default: the tested releases of all apps.
+	// Apps are "app", "app@version" or a group. Default: the tested releases of the apps that are App.ByDefault.
 	Apps []string
 	// Name is what the apps call a lone server. Default: a word of its own name.
 	Name string
@@ -100,7 +100,7 @@ func (o AuditOptions) baseline() (*baseline.Baseline, error) {
 func (o AuditOptions) releases() (releases []audit.Target, err error) {
 	apps := o.Apps
 	if len(apps) == 0 {
-		apps = recipe.Builtin()
+		apps = recipe.Defaults()
 	}
 	parsed, err := ParseReleases(apps)
 	if err != nil {

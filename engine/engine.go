@@ -41,7 +41,7 @@ func ServeHelper() {
 // Problems is the error for a bad study: each has a file, a line and a cause.
 type Problems = study.Problems
 
-// Selection is a part of a study's runs. The zero Selection is all of them.
+// Selection is a part of a study's runs. The zero Selection is all but those of extra agents.
 type Selection = study.Selection
 
 // BrokenOff is a failure of the machine, such as a full disk, as opposed to bad input.

@@ -97,7 +97,7 @@ func (b *Baseline) Exists() bool { return b.earlier != nil }
 func (b *Baseline) Pin() {
 	b.study.pins = map[string]pin{}
 	for _, agent := range b.earlier.Agents {
-		b.study.pins[agent.Package] = pin{agent.Integrity, b.earlier.Dependencies[agent.Package]}
+		b.study.pins[agent.Package] = pin{agent.Integrity, b.earlier.Dependencies[agent.Package], agent.Runtime, agent.RuntimeIntegrity}
 	}
 }
 
@@ -107,7 +107,7 @@ func (b *Baseline) Drift(results *result.Results, selection Selection) []result.
 		return nil
 	}
 	earlier, now := b.earlier, findings.From(results)
-	if selection.Partial() {
+	if !b.study.study.Whole(selection) {
 		earlier = earlier.Within(now)
 	}
 	return findings.Diff(earlier, now)
@@ -126,7 +126,7 @@ func (b *Baseline) Update(results *result.Results, selection Selection) error {
 		return ErrUnfinished
 	}
 	now := findings.From(results)
-	if b.Exists() && selection.Partial() {
+	if b.Exists() && !b.study.study.Whole(selection) {
 		b.earlier.Update(now)
 		now = b.earlier
 	}

@@ -33,6 +33,8 @@ type ledger struct {
 	shared sync.Map
 	// dependencies has what each run's install depended on, by the run's ID.
 	dependencies sync.Map
+	// programs has the source of each program, by its hash.
+	programs sync.Map
 }
 
 func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
@@ -115,6 +117,9 @@ func (l *ledger) enter(i int, c *capture.Capture) {
 	if len(c.Dependencies) > 0 {
 		l.dependencies.Store(planned.ID, share(l, c.Dependencies))
 	}
+	if c.Program != nil {
+		l.programs.Store(c.Run.Program, *c.Program)
+	}
 	if observed := l.runs[i].Observed; observed != nil {
 		observed.Tools, observed.Texts, observed.Markers = share(l, observed.Tools), share(l, observed.Texts), share(l, observed.Markers)
 		observed.ToolOrder = share(l, observed.ToolOrder)
@@ -154,6 +159,7 @@ func (l *ledger) results() *result.Results {
 		return cmp.Compare(order[[2]string{a.Scenario, a.Agent}], order[[2]string{b.Scenario, b.Agent}])
 	})
 	results.Dependencies = l.dependenciesByPackage()
+	results.Programs = l.programsUsed()
 	results.Expectations = check.Judge(l.of, results)
 	return results
 }
@@ -174,4 +180,16 @@ func (l *ledger) dependenciesByPackage() (all map[string]map[string]string) {
 		maps.Copy(all[run.Package], hashes.(map[string]string))
 	}
 	return all
+}
+
+func (l *ledger) programsUsed() (used map[string]result.Program) {
+	for _, run := range l.runs {
+		if program, has := l.programs.Load(run.Program); has {
+			if used == nil {
+				used = map[string]result.Program{}
+			}
+			used[run.Program] = program.(result.Program)
+		}
+	}
+	return used
 }

@@ -35,7 +35,7 @@ func TestTheSealOnRealApps(t *testing.T) {
 	if testing.Short() {
 		t.Skip("installs and runs the real apps")
 	}
-	releases, err := engine.ParseReleases(recipe.Builtin())
+	releases, err := engine.ParseReleases(recipe.Defaults())
 	for _, release := range releases {
 		_, failure := engine.Install(t.Context(), release, func(string) {})
 		err = errors.Join(err, failure)

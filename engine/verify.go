@@ -152,7 +152,8 @@ func keyed(results *result.Results) jsondoc.Doc {
 	}
 	return jsondoc.Of(map[string]any{
 		"title": results.Title, "question": results.Question, "shard": results.Shard, "scenarios": results.Scenarios, "dependencies": results.Dependencies,
-		"run": runs, "expectation": verdicts, "count": []int{len(results.Runs), len(results.Expectations)},
+		"programs": results.Programs,
+		"run":      runs, "expectation": verdicts, "count": []int{len(results.Runs), len(results.Expectations)},
 	})
 }
 

@@ -7,16 +7,29 @@ package schema
 
 	// The app's name in reports.
 	title!: string
-	// The npm packages whose versions are the app's releases.
+	// The packages whose versions are the app's releases.
 	releases!: [...string]
-	// The release that `audit` and `init` use unless told otherwise.
+	// The releases that an app's bare name stands for, and that `audit` uses.
 	tested?: [...string]
+	// `audit` runs the tested releases unless it is told which.
+	byDefault?: bool
+	// The size of a tested release once it is installed.
+	megabytes?: int
 
-	// What npm installs: "name@version".
+	// What is installed: "name@version" from npm or, with a Python runtime, "name==version" from PyPI.
 	package!: string
-	// The program, within the package: the first of these that exists.
-	// One that ends in ".br" is unpacked; one that ends in ".js" runs on Node.js.
-	executables!: [...string]
+	// Further packages, each with an exact version.
+	packages?: [...string]
+	// An exact release of Node.js, or a version of Python, such as "3.12".
+	// Default: a script runs on the user's Node.js.
+	runtime?: {node!: string} | {python!: string}
+	// What is started, within the package or Python's environment: the first of these that exists.
+	// One that ends in ".br" is unpacked; one that ends in ".js", ".mjs" or ".cjs" runs on Node.js.
+	executables?: [...string]
+	// For an SDK, in place of executables: the program that uses it. It needs a runtime, and can import the packages.
+	program?: {name!: =~"^[A-Za-z0-9_-]+\\.[a-z]+$", text!: string}
+	// The switches that a study may turn on without --trust, each with what it does. They arrive in run.options.
+	options?: [string]: string
 	// Leave the package's optional dependencies out, for an app that needs none of them when headless.
 	omitOptional?: bool
 
@@ -30,7 +43,11 @@ package schema
 	models?: {pattern!: string, hint!: string}
 
 	// Whose API the app calls. Live runs forward to that provider only.
-	provider!: "anthropic" | "openai" | "xai" | "google"
+	provider!: "anthropic" | "openai" | "xai" | "google" | "other"
+	// The recipe does not deny a real model the shell, so there are no live runs. Nor are there with the provider "other".
+	scriptedOnly?: bool
+	// The transports that the recipe can configure. Default: all.
+	transports?: [..."stdio" | "http" | "sse"]
 
 	args!: [...string]
 	// Added to HOME, PATH, TMPDIR, the proxy variables and NODE_EXTRA_CA_CERTS.
@@ -65,11 +82,20 @@ package schema
 	// each main pattern must match and no side pattern may. A missing header is "".
 	main?: [string]: string
 	side?: [string]: string
+	// The app has no tools of its own, so a request without any is in the loop too.
+	noOwnTools?: bool
 	// The answer to requests outside the loop.
 	sideReply?: string
 	// Harmless calls to pass a turn with; the first that is offered is used.
 	// "$N" in the arguments becomes a counter.
-	idle?: [...{name!: string, arguments!: {...}}]
+	idle?: [...#Call]
+
+	// The app's own tools that lead to a server's, where dyetrace does not know them by their form.
+	way?: #Way
+	// The call that ends a turn, for an app that asks again until the model has made it.
+	closing?: #Call
+	// A pattern whose one group is the conversation's id in the app's output. It arrives in run.conversation.
+	conversation?: string
 
 	// What the app can do headless; other steps end as "unsupported".
 	resumes?: bool
@@ -92,6 +118,28 @@ package schema
 	}
 }
 
+// A call to one of the app's own tools.
+#Call: {name!: string, arguments!: {...}}
+
+// Each call counts only in a request that offers its tool. Its arguments are a template, in whose strings the
+// words with "$" are replaced. A string that is only "$ARGUMENTS" or "$LIMIT" becomes an object or a number.
+#Way: {
+	// Looks one tool up: "$NAME" is its name in the request or else on its server, and "$PATTERN" is a regular expression for it.
+	search?: #Call
+	// A pattern for a line that only names a tool. Its groups are "name" and, if the line has one, "description".
+	named?: string
+	// A pattern for a definition in a search's result. Its one group is a JSON object with a name, a description and a schema.
+	defined?: string
+	// A pattern for the result of a search that found nothing. Without it, no search proves that a tool is missing.
+	nothing?: string
+	// Calls a tool that the request does not declare: "$NAME" and "$ARGUMENTS".
+	call?: #Call
+	// The tools for resources: "$SERVER", and "$URI" for read.
+	resources?: #Call
+	templates?: #Call
+	read?:      #Call
+}
+
 #Launch: {
 	version!: string
 	// The version as one number, for ranges: 2.1.113 is 2_001_113.
@@ -106,10 +154,14 @@ package schema
 	ask!: bool
 	// The model is real: deny it the shell and file writing.
 	live!: bool
+	// The options that the study has turned on.
+	options!: [string]: true
 
 	prompt!: string
 	// Continue the last conversation.
 	resume!: bool
+	// Its id, if the recipe has a pattern for it; else "".
+	conversation!: string
 	// More messages will follow in this process, if the recipe has stdin.
 	more!: bool
 	// The server that the user logs in to in place of typing.

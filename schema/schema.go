@@ -11,7 +11,7 @@ const ImportPath = "github.com/dyetrace/dyetrace/schema"
 //go:embed *.cue
 var Language embed.FS
 
-// Apps holds one recipe per built-in app, as apps/NAME.cue.
+// Apps holds one recipe per built-in app, as apps/NAME.cue, and the programs that use the SDKs.
 //
-//go:embed apps/*.cue
+//go:embed apps/*.cue apps/programs
 var Apps embed.FS

@@ -14,7 +14,7 @@ package schema
 
 // An agent is one release of one app, set up in one way.
 #Agent: {
-	// "claude-code", "codex", "gemini-cli", "grok-build", "opencode", or a name from apps.
+	// A name that `dyetrace apps` lists, or one from apps.
 	app!: string
 	// Exact, or "latest"; results hold the exact one.
 	version!: string
@@ -24,6 +24,10 @@ package schema
 	wait?: bool
 	// With "ask", the servers' tools are not approved beforehand. Default: "allow".
 	approval?: "allow" | "ask"
+	// The switches that the app's recipe offers, such as forwardInstructions. Default: all are off.
+	options?: [string]: bool
+	// The agent runs only when it is chosen, by its name or as one of the groups "all", "apps" and "sdks".
+	extra?: bool
 
 	// Further arguments, variables and files. They need --trust.
 	args?: [...string]

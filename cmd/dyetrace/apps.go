@@ -50,6 +50,9 @@ func installApps(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if download, err := engine.Missing(releases); err == nil && download.Releases > 1 {
+		note(download.String())
+	}
 	for _, release := range releases {
 		release.Version, err = engine.Install(cmd.Context(), release, note)
 		if err != nil {

@@ -22,8 +22,16 @@ type Results struct {
 	Expectations []Expectation `json:"expectations"`
 	// Dependencies has, for each package that has any, the hash of each dependency by "name@version".
 	Dependencies map[string]map[string]string `json:"dependencies,omitempty"`
+	// Programs are those that drove SDKs, by Facts.Program.
+	Programs map[string]Program `json:"programs,omitempty"`
 	// Runs stays the last field, since results.json is written a run at a time.
 	Runs []Run `json:"runs"`
+}
+
+// Program is the source of a program that uses an SDK.
+type Program struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // Scenario describes a scenario for a reader of its results.
@@ -87,6 +95,14 @@ type Facts struct {
 	Upstream  string `json:"upstream,omitempty"`
 	Package   string `json:"package"`
 	Integrity string `json:"integrity"`
+	// Runtime is the Node.js or Python that the recipe pins, with its exact version. Node.js has a package with a hash.
+	Runtime          string `json:"runtime,omitempty"`
+	RuntimePackage   string `json:"runtimePackage,omitempty"`
+	RuntimeIntegrity string `json:"runtimeIntegrity,omitempty"`
+	// Program is the hash of the program that drove an SDK, and "" for any other app.
+	Program string `json:"program,omitempty"`
+	// Options names those that the study turned on, with commas between.
+	Options string `json:"options,omitempty"`
 	// Isolation is "namespaces" or "process-group".
 	Isolation string `json:"isolation"`
 	// Visible says which files the app could see. It is "" in results from before there was a seal.

@@ -10,6 +10,8 @@ run: _
 title: "Claude Code"
 releases: ["@anthropic-ai/claude-code"]
 tested: ["2.1.301"]
+byDefault: true
+megabytes: 260
 
 if run.release >= 2_001_113 {
 	package: "@anthropic-ai/claude-code-\(run.os)-\(run.arch)@\(run.version)"

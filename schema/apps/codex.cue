@@ -9,6 +9,8 @@ run: _
 title: "Codex"
 releases: ["@openai/codex"]
 tested: ["0.161.0"]
+byDefault: true
+megabytes: 430
 
 if run.release >= 99_000 {package: "@openai/codex@\(run.version)-\(run.os)-\(run.arch)"}
 if run.release < 99_000 {package: "@openai/codex@\(run.version)"}

@@ -9,6 +9,8 @@ run: _
 title: "Gemini CLI"
 releases: ["@google/gemini-cli"]
 tested: ["0.61.0"]
+byDefault: true
+megabytes: 100
 
 package: "@google/gemini-cli@\(run.version)"
 executables: ["bundle/gemini.js", "dist/index.js"]

@@ -9,6 +9,8 @@ run: _
 title: "Grok Build"
 releases: ["@xai-official/grok-\(run.os)-\(run.arch)"]
 tested: ["1.0.41"]
+byDefault: true
+megabytes: 160
 
 package: "\(releases[0])@\(run.version)"
 executables: ["bin/grok.br", "bin/grok"]

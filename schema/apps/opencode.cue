@@ -10,6 +10,8 @@ run: _
 title: "OpenCode"
 releases: ["opencode-\(run.os)-\(run.arch)", "@opencode/cli-\(run.os)-\(run.arch)"]
 tested: ["1.18.34", "2.1.2"]
+byDefault: true
+megabytes: 190
 
 _v2: run.release >= 2_000_000
 

@@ -36,7 +36,7 @@ func (o *observer) control() error {
 			return fmt.Errorf("%sthe script went on while the call of step %q was still running", CannotTell, step.Label)
 		}
 	}
-	if last := o.main.requests[len(o.main.requests)-1]; len(last.reply().Calls) > 0 && !endedTurn {
+	if last := o.main.requests[len(o.main.requests)-1]; len(last.reply().Calls) > 0 && !endedTurn && !last.exchange.Closing {
 		return errors.New("the app ended without answering the model's last call")
 	}
 	return o.checkStrayMarkers()

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -78,6 +79,9 @@ func (a *app) Begin(turn scripted.Turn) (ended <-chan error, restarted bool, err
 		}
 	}
 	a.quit()
+	if resumes := turn.Verb != script.Prompt && turn.Verb != script.Login; resumes && a.agent.Recipe.Conversation != "" && a.output.conversation.ID() == "" {
+		return nil, false, errors.New("the app printed no conversation id, so it cannot be resumed")
+	}
 	if err := a.start(turn); err != nil {
 		return nil, false, err
 	}
@@ -167,7 +171,7 @@ func (a *app) openBox() (*sandbox.Box, error) {
 func (a *app) launch(turn scripted.Turn, box *sandbox.Box) recipe.Launch {
 	launch := recipe.Launch{
 		Prompt: turn.Text, Pick: turn.Pick, Resume: turn.Verb != script.Prompt, More: a.more,
-		Home: a.scratch.home(), CA: a.scratch.certificate(), Key: DummyKey,
+		Home: a.scratch.home(), CA: a.scratch.certificate(), Key: DummyKey, Conversation: a.output.conversation.ID(),
 	}
 	if turn.Verb == script.Login {
 		launch.Login, launch.Prompt, launch.Resume, launch.More = turn.Text, "", false, false
@@ -190,7 +194,7 @@ func (a *app) configure(p *process) (command sandbox.Command, streams sandbox.St
 		return command, streams, err
 	}
 	own := a.agent.Declared
-	if err := a.scratch.write(start.Files, own.Files); err != nil {
+	if err := errors.Join(a.scratch.write(start.Files, own.Files), a.scratch.writeProgram(a.agent.Recipe.Program, a.view.release)); err != nil {
 		return command, streams, err
 	}
 	if p.launch.Login != "" {
@@ -217,7 +221,11 @@ func (a *app) configureLogin(p *process, start *recipe.Start) (command sandbox.C
 }
 
 func (a *app) command(p *process, args []string, env ...map[string]string) sandbox.Command {
-	return sandbox.Command{Args: append(a.view.program(), args...), Env: a.scratch.environment(p.box.Proxy.Addr().String(), env...), Dir: a.scratch.work()}
+	return sandbox.Command{
+		Args: append(a.view.program(a.scratch.program(a.agent.Recipe.Program)), args...),
+		Env:  a.scratch.environment(p.box.Proxy.Addr().String(), slices.Insert(env, 0, a.view.runtimeEnv(a.scratch))...),
+		Dir:  a.scratch.work(),
+	}
 }
 
 // serve answers a process's connections until it has ended.

@@ -10,6 +10,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/dyetrace/dyetrace/engine/internal/app/driver"
 	"github.com/dyetrace/dyetrace/engine/internal/app/install"
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
@@ -61,7 +62,7 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 		stubs = append(stubs, stub.New(ctx, server, recorder))
 	}
 	router := &router{ctx: ctx, abort: abort, agent: agent, recorder: recorder}
-	app := newApp(ctx, agent, scenario, stubs, router, &output{abort: abort})
+	app := newApp(ctx, agent, scenario, stubs, router, &output{abort: abort, conversation: driver.NewIDWatcher(agent.Recipe.Conversation)})
 	player := scripted.New(app, agent.Recipe, &c.Design, stubs, recorder)
 	router.player = player
 

@@ -51,6 +51,25 @@ func (s scratch) writeBrowser(engine string) (string, error) {
 	return path, os.WriteFile(path, []byte(text), 0o700)
 }
 
+// program is the path of a recipe's own program, or "" if it has none.
+func (s scratch) program(own *recipe.Program) string {
+	if own == nil {
+		return ""
+	}
+	// Python would import a file that is named after a package in that package's place.
+	return string(s) + "/program/main" + filepath.Ext(own.Name)
+}
+
+// writeProgram puts a recipe's own program where Node.js finds the release's packages beside it.
+func (s scratch) writeProgram(own *recipe.Program, release string) error {
+	if own == nil {
+		return nil
+	}
+	dir := filepath.Dir(s.program(own))
+	return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), os.WriteFile(s.program(own), []byte(own.Text), 0o600),
+		os.Symlink(filepath.Join(release, "node_modules"), filepath.Join(dir, "node_modules")))
+}
+
 // sweep removes the empty folders that an unsealed app has made outside its scratch folder.
 func (s scratch) sweep(litter []recipe.Litter) {
 	for _, place := range litter {
@@ -63,10 +82,12 @@ func (s scratch) sweep(litter []recipe.Litter) {
 	}
 }
 
+const systemPath = "/usr/bin:/bin"
+
 // environment is built from nothing. Later layers override earlier ones.
 func (s scratch) environment(proxy string, layers ...map[string]string) (env []string) {
 	variables := map[string]string{
-		"HOME": s.home(), "TMPDIR": s.temporary(), "PATH": "/usr/bin:/bin",
+		"HOME": s.home(), "TMPDIR": s.temporary(), "PATH": systemPath,
 		"HTTPS_PROXY": "http://" + proxy, "NO_PROXY": "127.0.0.1,localhost", "NODE_EXTRA_CA_CERTS": s.certificate(),
 	}
 	for _, layer := range layers {

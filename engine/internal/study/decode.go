@@ -53,13 +53,12 @@ func (l *loader) decode() {
 func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
 	agent := &Agent{
 		Name: name, App: text(field(value, "app")), Version: text(field(value, "version")),
-		Model: text(field(value, "model")), NoWait: isFalse(field(value, "wait")), Ask: text(field(value, "approval")) == "ask",
+		Model: text(field(value, "model")), NoWait: isFalse(field(value, "wait")), Ask: text(field(value, "approval")) == "ask", Extra: isTrue(field(value, "extra")),
 		Args: names(elements(field(value, "args")), text), Env: l.environment(field(value, "env")), Files: textMap(field(value, "files")),
 	}
-	if l.known(field(value, "app"), "app", agent.App, apps) && agent.Model != "" {
-		if err := l.study.Recipes.CheckModel(agent.App, agent.Model); err != nil {
-			l.report(field(value, "model"), "%s", err)
-		}
+	if l.known(field(value, "app"), "app", agent.App, apps) {
+		l.checkModel(agent, field(value, "model"))
+		agent.Options = l.options(agent, field(value, "options"))
 	}
 	if !ValidVersion(agent.Version) {
 		l.report(field(value, "version"), `%q is neither an exact version, such as "2.1.301", nor "latest"`, agent.Version)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
 )
 
@@ -37,8 +38,9 @@ func slug(name string) string {
 	return strings.TrimLeft(plain[:min(len(plain), longest)], "-") + "+" + digest(name)[:6]
 }
 
-// Selection is a part of a study's runs. The zero Selection is all of them.
+// Selection is a part of a study's runs. The zero Selection is all but those of extra agents.
 type Selection struct {
+	// Agents are names or groups. Default: those that are not extra.
 	Agents    []string `json:"agents,omitempty"`
 	Scenarios []string `json:"scenarios,omitempty"`
 	// Shard counts from 1 to Shards.
@@ -46,22 +48,20 @@ type Selection struct {
 	Shards int `json:"shards,omitempty"`
 }
 
-// Partial reports whether the selection may leave runs out.
+// Partial reports whether the selection names a part.
 func (s Selection) Partial() bool { return len(s.Agents)+len(s.Scenarios) > 0 || s.Shards > 1 }
 
 // Plan lists the selected runs. All first repeats come first, then all second
 // ones, so that the arms of a comparison are interleaved.
 func (s *Study) Plan(selection Selection) ([]Job, error) {
-	if err := errors.Join(
-		checkNames("agent", selection.Agents, names(s.Agents, agentName)),
-		checkNames("scenario", selection.Scenarios, names(s.Scenarios, scenarioName)),
-	); err != nil {
+	agents, err := s.choose(selection.Agents)
+	if err := errors.Join(err, checkNames("scenario", selection.Scenarios, names(s.Scenarios, scenarioName))); err != nil {
 		return nil, err
 	}
 	var round []Job
 	for _, scenario := range s.Scenarios {
 		for _, agent := range scenario.Agents {
-			if selects(selection.Scenarios, scenario.Name) && selects(selection.Agents, agent.Name) {
+			if selects(selection.Scenarios, scenario.Name) && agents[agent] {
 				round = append(round, Job{Scenario: scenario, Agent: agent})
 			}
 		}
@@ -81,6 +81,29 @@ func (s *Study) Plan(selection Selection) ([]Job, error) {
 		round = slices.DeleteFunc(round, func(job Job) bool { return job.Scenario.Repeats == repeat })
 	}
 	return jobs, nil
+}
+
+// Whole reports whether a selection leaves none of the study's runs out.
+func (s *Study) Whole(selection Selection) bool {
+	agents, err := s.choose(selection.Agents)
+	return err == nil && len(agents) == len(s.Agents) && len(selection.Scenarios) == 0 && selection.Shards <= 1
+}
+
+// choose resolves names and groups. An agent's name comes before a group's.
+func (s *Study) choose(wanted []string) (map[*Agent]bool, error) {
+	declared := names(s.Agents, agentName)
+	groups := slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return slices.Contains(declared, name) })
+	if err := checkNames("agent", slices.DeleteFunc(slices.Clone(groups), recipe.IsGroup), declared); err != nil {
+		return nil, err
+	}
+	chosen := map[*Agent]bool{}
+	for _, agent := range s.Agents {
+		inGroup := func(group string) bool { return s.Recipes.InGroup(agent.App, group) }
+		if len(wanted) == 0 && !agent.Extra || slices.Contains(wanted, agent.Name) || slices.ContainsFunc(groups, inGroup) {
+			chosen[agent] = true
+		}
+	}
+	return chosen, nil
 }
 
 func selects(chosen []string, name string) bool {

@@ -45,13 +45,18 @@ func (l *loader) sampleStart(app string, settings recipe.Settings, server *decla
 	}})
 }
 
-// checkRecipeHeeds refuses a setting that the study's own recipe never passes to its app. The app would get the blame.
+// checkRecipeHeeds refuses a setting that a recipe never passes to its app. The app would get the blame.
 func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
-	if l.study.Recipes.IsBuiltin(agent.App) || !agent.Ask && len(server.Env)+len(server.Headers) == 0 {
+	if known := l.study.Recipes.Transports(agent.App); known != nil && !slices.Contains(known, server.Transport) {
+		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s cannot configure the transport %q", agent.App, server.Transport)
+	}
+	if !agent.Ask && len(server.Env)+len(server.Headers) == 0 {
 		return
 	}
 	start := func(ask bool, server *declaration.Server) jsondoc.Doc {
-		sample, err := l.sampleStart(agent.App, recipe.Settings{Version: agent.Version, Model: agent.Model, Wait: !agent.NoWait, Ask: ask}, server)
+		settings := agent.Settings()
+		settings.Ask = ask
+		sample, err := l.sampleStart(agent.App, settings, server)
 		if err != nil {
 			l.report(field(field(l.root, "apps"), agent.App), "%s", errors.Errors(err)[0])
 		}
@@ -64,4 +69,26 @@ func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
 	if len(server.Env)+len(server.Headers) > 0 && configured == start(agent.Ask, &declaration.Server{Name: server.Name, Transport: server.Transport}) {
 		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s does not pass on a server's env or headers", agent.App)
 	}
+}
+
+func (l *loader) checkModel(agent *Agent, model cue.Value) {
+	if agent.Model == "" {
+		return
+	}
+	if err := l.study.Recipes.CheckModel(agent.App, agent.Model); err != nil {
+		l.report(model, "%s", err)
+	}
+}
+
+// options gives those that an agent turns on. Each must be one that its recipe offers.
+func (l *loader) options(agent *Agent, value cue.Value) map[string]bool {
+	on := map[string]bool{}
+	for name, option := range fields(value) {
+		// A recipe that cannot be read is reported by itself.
+		r, err := l.study.Recipes.Read(agent.App, agent.Settings())
+		if err == nil && l.known(option, "option", name, slices.Sorted(maps.Keys(r.Options))) && isTrue(option) {
+			on[name] = true
+		}
+	}
+	return on
 }

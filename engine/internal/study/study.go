@@ -54,8 +54,17 @@ type Agent struct {
 	Env     map[string]string `json:"env,omitempty"`
 	Files   map[string]string `json:"files,omitempty"`
 	Remote  []Remote          `json:"remote,omitempty"`
+	// Options has those of the recipe's options that are turned on.
+	Options map[string]bool `json:"options,omitempty"`
+	// Extra says that it runs only when it is chosen.
+	Extra bool `json:"-"`
 	// MayUseFiles says that the agent has its own recipe, arguments, environment or files, which may name the user's files.
 	MayUseFiles bool `json:"-"`
+}
+
+// Settings are what the agent's recipe is read for, in a scripted run.
+func (a *Agent) Settings() recipe.Settings {
+	return recipe.Settings{Version: a.Version, Model: a.Model, Wait: !a.NoWait, Ask: a.Ask, Options: a.Options}
 }
 
 // Remote is the declared reply to requests that are not for the model.

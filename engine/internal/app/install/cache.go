@@ -41,25 +41,63 @@ func Default(log func(string, ...any)) (*Cache, error) {
 	return &Cache{dir, log}, err
 }
 
-// Ensure returns a sound install of the recipe's release, and makes one if need be.
+// Ensure returns a sound install of the recipe's release with its runtime, and makes one if need be.
 // If there are pins, its dependencies are among them.
 func (c *Cache) Ensure(ctx context.Context, app *recipe.Recipe, pins Dependencies) (*Installed, error) {
-	dir := filepath.Join(c.Dir, "apps", url.PathEscape(strings.ReplaceAll(app.Package, "/", "+")))
-	if len(pins) > 0 {
-		if usual, err := usable(dir, app); err == nil && usual.Dependencies.checkAgainst(pins) == nil {
-			return usual, nil
-		}
-		// One study's pins must not choose what other studies run on, so they get their own folder.
-		dir = fmt.Sprintf("%s,pinned-%.6x", dir, sha256.Sum256([]byte(jsondoc.Of(pins))))
+	node, err := c.ensureNode(ctx, app)
+	if err != nil {
+		return nil, err
 	}
-	installed, err := c.ensureAt(ctx, dir, app, pins)
+	dir := c.dirOf(app)
+	if len(pins) > 0 {
+		// One study's pins must not choose what other studies run on, so they get their own folder.
+		if usual, err := usable(dir, app); err != nil || usual.Dependencies.checkAgainst(pins) != nil {
+			dir = fmt.Sprintf("%s%s%.6x", dir, pinnedInfix, sha256.Sum256([]byte(jsondoc.Of(pins))))
+		}
+	}
+	installed, err := c.ensureAt(ctx, dir, app, sourceOf(app, node), pins)
 	if err != nil {
 		return nil, fmt.Errorf("cannot install %s: %w", app.Package, err)
 	}
-	return installed, nil
+	installed.Runtime, err = runtimeOf(ctx, app, installed, node)
+	return installed, err
 }
 
-func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, pins Dependencies) (*Installed, error) {
+const pinnedInfix = ",pinned-"
+
+// dirOf is a release's folder. Its name differs with anything that changes what is installed.
+func (c *Cache) dirOf(app *recipe.Recipe) string {
+	name := url.PathEscape(strings.ReplaceAll(app.Package, "/", "+"))
+	if parts := []any{app.Packages, app.Runtime, app.Program != nil}; len(app.Packages) > 0 || app.Runtime != (recipe.Runtime{}) {
+		name += fmt.Sprintf(",with-%.6x", sha256.Sum256([]byte(jsondoc.Of(parts))))
+	}
+	return filepath.Join(c.Dir, "apps", name)
+}
+
+// Lacks counts the releases that are not in the cache, and their size with that of their runtimes, as far as recipes give it.
+func (c *Cache) Lacks(apps []*recipe.Recipe) (releases, megabytes int) {
+	present := map[string]bool{}
+	installed, _ := c.List() // a cache that cannot be read has nothing
+	for _, release := range installed {
+		dir, _, _ := strings.Cut(release.Dir, pinnedInfix)
+		present[dir] = true
+	}
+	isNew := func(app *recipe.Recipe) bool {
+		defer func() { present[c.dirOf(app)] = true }()
+		return !present[c.dirOf(app)]
+	}
+	for _, app := range apps {
+		if isNew(app) {
+			releases, megabytes = releases+1, megabytes+app.Megabytes
+		}
+		if app.Runtime.Node != "" && isNew(nodeRecipe(app.Runtime.Node)) {
+			megabytes += NodeMegabytes
+		}
+	}
+	return releases, megabytes
+}
+
+func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, source Source, pins Dependencies) (*Installed, error) {
 	if installed, err := usable(dir, app); err == nil {
 		return installed, nil
 	}
@@ -80,7 +118,7 @@ func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, pi
 		c.Log("installing %s (%s) again: %v", name, app.Package, fault)
 	}
 	began := time.Now()
-	installed, err = install(ctx, dir, app, pins)
+	installed, err = install(ctx, dir, app, source, pins)
 	if err == nil {
 		c.Log("installed %s in %.0f s", name, time.Since(began).Seconds())
 	}
@@ -100,6 +138,9 @@ func usable(dir string, app *recipe.Recipe) (*Installed, error) {
 		}
 		installed.OmitOptional = app.OmitOptional
 	}
+	if _, err := os.Stat(filepath.Join(dir, venvPython)); err != nil && app.Runtime.Python != "" {
+		return nil, errors.New("the Python that it was installed for is gone")
+	}
 	if installed.OmitOptional && !app.OmitOptional {
 		return nil, errors.New("it was installed without its optional dependencies")
 	}
@@ -108,7 +149,7 @@ func usable(dir string, app *recipe.Recipe) (*Installed, error) {
 
 // install builds a release beside its folder and renames it into place,
 // so that an interrupted install leaves nothing that looks finished.
-func install(ctx context.Context, dir string, app *recipe.Recipe, pins Dependencies) (*Installed, error) {
+func install(ctx context.Context, dir string, app *recipe.Recipe, source Source, pins Dependencies) (*Installed, error) {
 	if err := removeInstall(dir); err != nil {
 		return nil, err
 	}
@@ -117,14 +158,17 @@ func install(ctx context.Context, dir string, app *recipe.Recipe, pins Dependenc
 		return nil, err
 	}
 	defer os.RemoveAll(staging)
-	fetched, err := SourceOf(app).Fetch(ctx, staging, pins)
+	fetched, err := source.Fetch(ctx, staging, pins)
 	if err != nil {
 		return nil, err
 	}
 	if err := fetched.Dependencies.checkAgainst(pins); err != nil {
 		return nil, err
 	}
-	executable, err := prepare(staging, fetched.Root, app.Executables)
+	var executable string
+	if app.Program == nil {
+		executable, err = prepare(staging, fetched.Root, app.Executables)
+	}
 	if err != nil {
 		return nil, err
 	}

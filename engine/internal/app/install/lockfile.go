@@ -29,15 +29,15 @@ type lockedPackage struct {
 
 // fetched reads the hashes of the app and of its dependencies. The lock file has
 // the optional ones of every platform, so the list is the same on every machine.
-func (l lockFile) fetched(omitOptional bool) (Fetched, error) {
-	fetched := Fetched{Root: appFolder, Integrity: l.Packages[appFolder].Integrity, Dependencies: Dependencies{}}
+func (l lockFile) fetched(root string, omitOptional bool) (Fetched, error) {
+	fetched := Fetched{Root: root, Integrity: l.Packages[root].Integrity, Dependencies: Dependencies{}}
 	if fetched.Integrity == "" {
 		return fetched, errors.New("npm recorded no integrity hash")
 	}
 	for folder, p := range l.Packages {
 		at := strings.LastIndex(folder, "node_modules/")
 		// A bundled package is covered by the hash of the one that holds it.
-		if at < 0 || folder == appFolder || p.InBundle || p.Optional && omitOptional {
+		if at < 0 || folder == root || p.InBundle || p.Optional && omitOptional {
 			continue
 		}
 		fetched.Dependencies[cmp.Or(p.Name, folder[at+len("node_modules/"):])+"@"+p.Version] = p.Integrity

@@ -8,19 +8,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// Every app's package is installed under one alias, and so in one folder.
+// An app's package is installed under one alias, and so in one folder. An SDK keeps the name that its program imports.
 const (
 	alias     = "app"
 	appFolder = "node_modules/" + alias
@@ -28,18 +25,17 @@ const (
 
 // npmSource is an app on npm.
 type npmSource struct {
-	// releases are the packages whose versions are the app's releases, and pkg is the one to install.
-	releases     []string
-	pkg          string
-	omitOptional bool
+	app *recipe.Recipe
+	// node runs npm, which prefers the versions that fit its own Node.js. If it is nil, the user's does.
+	node *Installed
 }
 
 // npm runs the user's npm, with the user's registry settings, and returns its JSON output.
-func npm(ctx context.Context, args ...string) (jsondoc.Doc, error) {
-	command := exec.CommandContext(ctx, "npm", append([]string{"--json", "--no-update-notifier"}, args...)...)
-	// A study's folder may hold an .npmrc, which must not choose the registry.
-	command.Dir, command.WaitDelay, command.SysProcAttr = "/", time.Second, sandbox.Child()
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+func (s npmSource) npm(ctx context.Context, args ...string) (jsondoc.Doc, error) {
+	command := installer(ctx, "npm", append([]string{"--json", "--no-update-notifier"}, args...)...)
+	if s.node != nil {
+		command.Env = append(os.Environ(), "PATH="+filepath.Dir(s.node.Path())+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
 	output, err := command.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -48,8 +44,7 @@ func npm(ctx context.Context, args ...string) (jsondoc.Doc, error) {
 	case exited && ctx.Err() == nil:
 		failure := jsondoc.Doc(output).Get("error")
 		cause := cmp.Or(strings.TrimSpace(failure.Get("code").Str+" "+failure.Get("summary").Str), strings.TrimSpace(string(exit.Stderr)), exit.Error())
-		// An address may hold a token, and results are published.
-		return "", fmt.Errorf("npm: %s", regexp.MustCompile(`\w+://\S+`).ReplaceAllString(cause, "<registry>"))
+		return "", fmt.Errorf("npm: %s", withoutAddresses(cause))
 	}
 	return jsondoc.Doc(output), cmp.Or(ctx.Err(), err)
 }
@@ -68,11 +63,17 @@ func (s npmSource) Fetch(ctx context.Context, dir string, pins Dependencies) (Fe
 		return Fetched{}, err
 	}
 	optional := "--include=optional"
-	if s.omitOptional {
+	if s.app.OmitOptional {
 		optional = "--omit=optional"
 	}
-	_, err = npm(ctx, "install", "--prefix", dir, "--global=false", "--package-lock", "--save",
-		"--ignore-scripts", optional, "--no-audit", "--no-fund", "--engine-strict=false", alias+"@npm:"+s.pkg)
+	root, pkg := appFolder, alias+"@npm:"+s.app.Package
+	if s.app.Program != nil {
+		root, pkg = "node_modules/"+npmName(s.app.Package), s.app.Package
+	}
+	_, err = s.npm(ctx, slices.Concat([]string{
+		"install", "--prefix", dir, "--global=false", "--package-lock", "--save", "--save-exact",
+		"--ignore-scripts", optional, "--no-audit", "--no-fund", "--engine-strict=false",
+	}, s.app.Packages, []string{pkg})...)
 	if err != nil {
 		return Fetched{}, err
 	}
@@ -83,7 +84,12 @@ func (s npmSource) Fetch(ctx context.Context, dir string, pins Dependencies) (Fe
 	if err != nil {
 		return Fetched{}, err
 	}
-	return lock.fetched(s.omitOptional)
+	return lock.fetched(root, s.app.OmitOptional)
+}
+
+// npmName is the name in "name@version". It may itself start with "@".
+func npmName(pkg string) string {
+	return pkg[:max(0, strings.LastIndexByte(pkg, '@'))]
 }
 
 // takeLockFile reads npm's lock file and removes both of its copies, because they hold download addresses.
@@ -98,22 +104,22 @@ func takeLockFile(dir string) (lock lockFile, err error) {
 }
 
 func (s npmSource) Versions(ctx context.Context) ([]*semver.Version, error) {
-	return view(ctx, s.releases, "versions")
+	return s.view(ctx, "versions")
 }
 
 // Latest is the highest version that any of the packages tags as latest.
 func (s npmSource) Latest(ctx context.Context) (string, error) {
-	versions, err := view(ctx, s.releases, "dist-tags.latest")
+	versions, err := s.view(ctx, "dist-tags.latest")
 	if err != nil {
 		return "", err
 	}
 	return versions[len(versions)-1].Original(), nil
 }
 
-func view(ctx context.Context, packages []string, field string) ([]*semver.Version, error) {
+func (s npmSource) view(ctx context.Context, field string) ([]*semver.Version, error) {
 	var versions []*semver.Version
-	for _, pkg := range packages {
-		output, err := npm(ctx, "view", "--", pkg, field)
+	for _, pkg := range s.app.Releases {
+		output, err := s.npm(ctx, "view", "--", pkg, field)
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the releases of %s: %w", pkg, err)
 		}
@@ -124,7 +130,7 @@ func view(ctx context.Context, packages []string, field string) ([]*semver.Versi
 		}
 	}
 	if len(versions) == 0 {
-		return nil, fmt.Errorf("npm lists no stable release of %s", strings.Join(packages, " or "))
+		return nil, fmt.Errorf("npm lists no stable release of %s", strings.Join(s.app.Releases, " or "))
 	}
 	slices.SortFunc(versions, (*semver.Version).Compare)
 	return slices.CompactFunc(versions, (*semver.Version).Equal), nil

@@ -31,13 +31,18 @@ type Installed struct {
 	Dependencies Dependencies `json:"dependencies,omitempty"`
 	// OmitOptional says that optional dependencies were left out.
 	OmitOptional bool `json:"omitOptional,omitempty"`
-	// Executable is relative to Dir.
+	// Executable is relative to Dir. It is "" for an SDK.
 	Executable string `json:"executable"`
 	// Content is a hash of all the files. Stamp is a hash of their sizes and times, which is far cheaper to check.
 	Content string `json:"content,omitempty"`
 	Stamp   string `json:"stamp,omitempty"`
 	Dir     string `json:"-"`
+	// Runtime is set by Cache.Ensure.
+	Runtime Runtime `json:"-"`
 }
+
+// Path is where the release's executable is.
+func (i *Installed) Path() string { return filepath.Join(i.Dir, i.Executable) }
 
 func readReceipt(dir string) (*Installed, error) {
 	installed := &Installed{Dir: dir}
@@ -61,7 +66,7 @@ var errChanged = errors.New("its files have changed since it was installed")
 // verify fails if the files are not the ones that were installed. It reads them only if their
 // sizes or times have changed, which also happens to a sound cache that is copied or restored.
 func (i *Installed) verify() error {
-	if _, err := os.Stat(filepath.Join(i.Dir, i.Executable)); err != nil {
+	if _, err := os.Stat(i.Path()); err != nil {
 		return errChanged
 	}
 	if stamp, err := hashFiles(i.Dir, writeStamp); err == nil && stamp == i.Stamp {

@@ -23,8 +23,14 @@ type Source interface {
 }
 
 // SourceOf is where an app comes from.
-func SourceOf(app *recipe.Recipe) Source {
-	return npmSource{releases: app.Releases, pkg: app.Package, omitOptional: app.OmitOptional}
+func SourceOf(app *recipe.Recipe) Source { return sourceOf(app, nil) }
+
+// sourceOf takes the Node.js that the app is pinned to, if that is installed.
+func sourceOf(app *recipe.Recipe, node *Installed) Source {
+	if app.Runtime.Python != "" {
+		return pypiSource{app}
+	}
+	return npmSource{app, node}
 }
 
 // Fetched is what a source has put into a folder.

@@ -55,8 +55,20 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 		b.definition = cueschema.Definition("Recipe")
 	}
 	compiled := cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+"apps/"+app+".cue"))
+	if text := builtinProgram(app); text != nil {
+		compiled = compiled.FillPath(cue.ParsePath("program.text"), string(text))
+	}
 	b.recipes[app] = compiled.Unify(b.definition)
 	return b.recipes[app], nil
+}
+
+// builtinProgram is the source in apps/programs that is named after an app, or nil.
+func builtinProgram(app string) (text []byte) {
+	paths, _ := fs.Glob(schema.Apps, "apps/programs/"+app+".*") // a built-in app's name is no pattern
+	for _, path := range paths {
+		text, _ = schema.Apps.ReadFile(path) // it was just listed
+	}
+	return text
 }
 
 // IsBuiltin reports whether an app's recipe is not the study's own.
@@ -68,14 +80,7 @@ func (b *Book) Read(app string, settings Settings) (*Recipe, error) {
 	if err := b.evaluate(app, settings, Launch{}, r, &r.bare); err != nil {
 		return nil, err
 	}
-	for _, patterns := range []map[string]string{r.Main, r.Side} {
-		for _, pattern := range patterns {
-			if _, err := regexp.Compile(pattern); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return r, nil
+	return r, r.check()
 }
 
 // evaluate fills in a recipe's run field, and decodes the result into each of the targets.
@@ -89,13 +94,16 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	if launch.Servers == nil {
 		launch.Servers = []Server{}
 	}
+	if settings.Options == nil {
+		settings.Options = map[string]bool{}
+	}
 	input := struct {
 		Settings
 		Launch
 		Release uint64 `json:"release"`
 		OS      string `json:"os"`
 		Arch    string `json:"arch"`
-	}{settings, launch, releaseNumber(settings.Version), runtime.GOOS, strings.Replace(runtime.GOARCH, "amd64", "x64", 1)}
+	}{settings, launch, releaseNumber(settings.Version), runtime.GOOS, Arch}
 	text, err := value.FillPath(cue.MakePath(cue.Str("run")), cueschema.Context().CompileString(string(jsondoc.Of(input)))).MarshalJSON()
 	for _, target := range targets {
 		if err == nil {
@@ -128,6 +136,16 @@ func (b *Book) CheckModel(app, model string) error {
 	return err
 }
 
+// Transports lists those that an app's recipe can configure. It is nil if that is all of them.
+func (b *Book) Transports(app string) (transports []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if value, err := b.recipe(app); err == nil {
+		_ = value.LookupPath(cue.ParsePath("transports")).Decode(&transports) // most recipes have no such field
+	}
+	return transports
+}
+
 // AllBuiltin has the recipe of every built-in app, without a version.
 var AllBuiltin = sync.OnceValue(func() (all []*Recipe) {
 	book := NewBook(nil)
@@ -157,6 +175,7 @@ func (b *Book) Digest(app string) (string, error) {
 		}
 	} else {
 		text, _ = schema.Apps.ReadFile("apps/" + app + ".cue") // Read has read it
+		text = append(text, builtinProgram(app)...)
 	}
 	b.digests[app] = shortHash(text)
 	return b.digests[app], nil

@@ -5,10 +5,14 @@ package recipe
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 
+	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
@@ -20,12 +24,17 @@ type Settings struct {
 	Wait    bool   `json:"wait"`
 	Ask     bool   `json:"ask"`
 	Live    bool   `json:"live"`
+	// Options has those that are turned on.
+	Options map[string]bool `json:"options"`
 }
 
 // Recipe holds the fixed facts about an app, for one agent's Settings.
 type Recipe struct {
 	Origin
+	Listing
+	Parts
 	Behaviour
+	Conduct
 	Controls
 	Needs
 	Quirks
@@ -47,6 +56,24 @@ type Origin struct {
 	Package     string
 	Executables []string
 	Provider    string
+}
+
+// Listing is what users are told of an app before they choose it.
+type Listing struct {
+	ByDefault bool
+	Megabytes int
+	// Options says what each does.
+	Options      map[string]string
+	ScriptedOnly bool
+}
+
+// Conduct is what the scripted model has to know about an app that does things its own way.
+type Conduct struct {
+	Way        *toolaccess.Described
+	Closing    *Call
+	NoOwnTools bool
+	// Conversation is a pattern for the conversation's id in the app's output.
+	Conversation string
 }
 
 // Behaviour is what the scripted model has to know about the app.
@@ -135,3 +162,16 @@ func (r *Recipe) Fingerprint() string {
 }
 
 func shortHash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data))[:16] }
+
+// check finds the mistakes that the schema cannot.
+func (r *Recipe) check() error {
+	for _, pattern := range slices.AppendSeq(slices.Collect(maps.Values(r.Main)), maps.Values(r.Side)) {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return err
+		}
+	}
+	if id, err := regexp.Compile(r.Conversation); err != nil || r.Conversation != "" && id.NumSubexp() != 1 {
+		return fmt.Errorf("conversation: %q is no pattern with one group", r.Conversation)
+	}
+	return errors.Join(r.checkParts(), r.Way.Check())
+}

@@ -15,6 +15,8 @@ type Launch struct {
 	CA      string   `json:"ca"`
 	Key     string   `json:"key"`
 	Servers []Server `json:"servers"`
+	// Conversation is the id that an earlier start printed.
+	Conversation string `json:"conversation"`
 }
 
 // Pick is an MCP prompt that the user picks.

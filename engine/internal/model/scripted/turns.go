@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -41,7 +42,7 @@ func (c *conversation) endTurn(ctx context.Context) error {
 	for range mostEncores {
 		err := errTurnEnded
 		if c.pending != nil {
-			err = c.say(ctx, closingWords)
+			err = c.say(ctx, c.closing())
 		}
 		if errors.Is(err, errTurnEnded) {
 			return c.player.checkUnmet()
@@ -50,6 +51,17 @@ func (c *conversation) endTurn(ctx context.Context) error {
 		}
 	}
 	return errors.New("the app kept asking after the script's end")
+}
+
+// closing is the reply that ends a turn: the recipe's closing call, if the request offers its tool, and else a word.
+func (c *conversation) closing() wire.Reply {
+	if call := c.player.recipe.Closing; call != nil {
+		if tool, ok := c.player.catalog.AppTool(c.pending.Request, call.Name); ok {
+			c.player.recorder.Edit(0, func(*capture.Capture) { c.pending.exchange.Closing = true })
+			return wire.Reply{Calls: []wire.Call{tool.Call(string(call.Arguments))}}
+		}
+	}
+	return closingWords
 }
 
 // turnFor is the turn that a user's step starts, if the app can take it headless.

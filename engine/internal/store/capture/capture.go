@@ -5,6 +5,7 @@ package capture
 import (
 	"time"
 
+	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
@@ -25,6 +26,10 @@ type Capture struct {
 	Design
 	// Dependencies has the hash of each package that the app's install depends on, by "name@version".
 	Dependencies map[string]string `json:"dependencies,omitempty"`
+	// Program is the one that drove an SDK.
+	Program *result.Program `json:"program,omitempty"`
+	// Way is the recipe's account of how the app leads to tools, if it has one.
+	Way *toolaccess.Described `json:"way,omitempty"`
 	// Remote lists the patterns of the requests whose replies the study declared.
 	Remote []string `json:"remote,omitempty"`
 
@@ -133,6 +138,8 @@ type Exchange struct {
 	Label
 	// Waited says that the scripted model answered only to pass a turn, while it waited for a server or a call.
 	Waited bool `json:"waited,omitempty"`
+	// Closing says that the scripted model answered with the call that ends a turn.
+	Closing bool `json:"closing,omitempty"`
 	// Declared is the pattern under which the study declared the reply to a request that is not for the model.
 	Declared string `json:"declared,omitempty"`
 	// Bytes is the size of the body after decompression.

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -65,6 +66,12 @@ func diffAgent(name string, a, b Agent) []result.Change {
 		return []result.Change{{Agent: name, Subject: "version", Before: a.Version, After: b.Version}}
 	case a.Package == b.Package && a.Integrity != b.Integrity && a.Integrity != "" && b.Integrity != "":
 		return []result.Change{{Agent: name, Subject: "package hash", Before: a.Integrity, After: b.Integrity}}
+	case a.Options != b.Options:
+		return []result.Change{{Agent: name, Subject: "options", Before: cmp.Or(a.Options, "none"), After: cmp.Or(b.Options, "none")}}
+	case a.Program != b.Program:
+		return []result.Change{{Agent: name, Subject: "program", Before: cmp.Or(a.Program, "none"), After: cmp.Or(b.Program, "none")}}
+	case a.Runtime == b.Runtime && a.RuntimeIntegrity != b.RuntimeIntegrity:
+		return []result.Change{{Agent: name, Subject: "hash of " + a.Runtime, Before: a.RuntimeIntegrity, After: b.RuntimeIntegrity}}
 	}
 	return nil
 }

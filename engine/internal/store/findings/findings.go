@@ -49,6 +49,11 @@ type Agent struct {
 	Version   string `json:"version"`
 	Package   string `json:"package"`
 	Integrity string `json:"integrity"`
+	// Runtime is the package of a pinned Node.js. Python's exact version is left out, since it is the machine's.
+	Runtime          string `json:"runtime,omitempty"`
+	RuntimeIntegrity string `json:"runtimeIntegrity,omitempty"`
+	Program          string `json:"program,omitempty"`
+	Options          string `json:"options,omitempty"`
 }
 
 // From takes the findings out of results.
@@ -58,7 +63,7 @@ func From(results *result.Results) *Findings {
 	for _, cell := range results.Cells() {
 		for _, run := range cell.Runs {
 			if f.Agents[run.Agent].Integrity == "" && run.Status != result.NotLive {
-				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity}
+				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options}
 			}
 		}
 		f.Observed.set(cell.Scenario, cell.Agent, summarise(cell))

@@ -1,0 +1,5 @@
+package toolaccess
+
+type Described struct{}
+
+func (d *Described) Check() error { return nil }

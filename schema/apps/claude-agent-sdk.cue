@@ -1,0 +1,26 @@
+import "encoding/json"
+
+run: _
+
+title: "Claude Agent SDK for JavaScript"
+releases: ["@anthropic-ai/claude-agent-sdk"]
+tested: ["0.3.358"]
+megabytes: 390
+
+package: "@anthropic-ai/claude-agent-sdk@\(run.version)"
+runtime: node: "24.23.0"
+program: name: "claude-agent-sdk.mts"
+provider:     "anthropic"
+cost:         2
+scriptedOnly: true
+
+transports: ["stdio", "http"]
+waits: true
+
+// The SDK starts a Claude Code of its own.
+machineConfig: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"]
+reservedNames: ["workspace"]
+main: "x-claude-code-request-class": "^(main|subagent|)$"
+
+env: ANTHROPIC_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: run.model, servers: run.servers, options: run.options})]

@@ -1,0 +1,58 @@
+import "encoding/json"
+
+run: _
+
+title: "GitHub Copilot CLI"
+releases: ["@github/copilot-\(run.os)-\(run.arch)"]
+tested: ["1.0.102"]
+megabytes: 190
+
+package: "\(releases[0])@\(run.version)"
+executables: ["copilot"]
+scriptedOnly: true
+cost:         4
+
+options: {
+	forwardInstructions: "Add each server's instructions to the system prompt (--allow-all-mcp-server-instructions)."
+	anthropic:           "Use a model of Anthropic's, on its Messages API, in place of Chat Completions."
+}
+
+waits: true
+
+files: "home/.copilot/mcp-config.json": json.Marshal({
+	mcpServers: {
+		for s in run.servers {
+			(s.name): tools: ["*"]
+			if s.transport == "stdio" {(s.name): {type: "local", command: s.command, args: s.args}}
+			if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
+			if s.env != _|_ {(s.name): env: s.env}
+			if s.headers != _|_ {(s.name): headers: s.headers}
+		}
+	}
+})
+
+// With a key of one's own the app needs no account, and has no default model.
+provider: [if run.options.anthropic != _|_ {"anthropic"}, "openai"][0]
+_provider: {
+	openai: {url: "https://api.openai.com/v1", model: "gpt-5.5"}
+	anthropic: {url: "https://api.anthropic.com", model: "claude-sonnet-4-5"}
+}[provider]
+env: {
+	COPILOT_OFFLINE:           "true"
+	COPILOT_PROVIDER_TYPE:     provider
+	COPILOT_PROVIDER_BASE_URL: _provider.url
+	COPILOT_PROVIDER_API_KEY:  run.key
+	COPILOT_MODEL: [if run.model != "" {run.model}, _provider.model][0]
+	SSL_CERT_FILE: run.ca
+}
+
+args: [
+	"--prompt=\(run.prompt)", "--no-auto-update",
+	if !run.ask {"--allow-all-tools"},
+	if run.options.forwardInstructions != _|_ {"--allow-all-mcp-server-instructions"},
+	if run.resume {"--continue"},
+]
+
+idle: [{name: "glob", arguments: pattern: "idle-$N"}]
+
+resumes: true

@@ -1,0 +1,25 @@
+import "encoding/json"
+
+run: _
+
+title: "Google ADK for JavaScript"
+releases: ["@google/adk"]
+tested: ["2.0.0"]
+megabytes: 170
+
+package: "@google/adk@\(run.version)"
+packages: ["@modelcontextprotocol/sdk@1.32.3"]
+runtime: node: "24.23.0"
+program: name: "google-adk-js.mts"
+provider: "google"
+cost:     1
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+// The SDK has no default model of its own.
+_model: [if run.model != "" {run.model}, "gemini-3.8-flash"][0]
+
+env: GEMINI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]

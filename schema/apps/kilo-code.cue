@@ -1,0 +1,47 @@
+import (
+	"encoding/json"
+	"list"
+	"regexp"
+)
+
+run: _
+
+title: "Kilo Code"
+releases: ["@kilocode/cli-\(run.os)-\(run.arch)"]
+tested: ["7.7.9"]
+megabytes: 230
+
+package: "\(releases[0])@\(run.version)"
+executables: ["bin/kilo"]
+provider:     "anthropic"
+scriptedOnly: true
+cost:         10
+
+// Without an account the app has no default model.
+_model: [if run.model != "" {run.model}, "anthropic/claude-sonnet-4-5"][0]
+models: {pattern: "^anthropic/", hint: #"write "anthropic/MODEL", since only that provider is set up"#}
+
+machineConfig: ["/etc/kilo", "/Library/Application Support/kilo"]
+
+waits: true
+
+_config: mcp: {
+	for s in run.servers {
+		if s.transport == "stdio" {(s.name): {type: "local", command: list.Concat([[s.command], s.args])}}
+		if s.transport != "stdio" {(s.name): {type: "remote", url: s.url}}
+		if s.env != _|_ {(s.name): environment: s.env}
+		if s.headers != _|_ {(s.name): headers: s.headers}
+	}
+}
+
+// The app expands {env:...} and {file:...} anywhere in its config's text.
+files: "home/.config/kilo/kilo.json": regexp.ReplaceAll(#"\{(env|file):"#, json.Marshal(_config), #"\u007b$1:"#)
+
+env: ANTHROPIC_API_KEY: run.key
+
+// A space keeps a leading dash from being an option.
+args: ["run", "--auto", "--model=\(_model)", if run.resume {"--continue"}, regexp.ReplaceAll("^-", run.prompt, " -")]
+
+idle: [{name: "glob", arguments: pattern: "idle-$N"}]
+
+resumes: true

@@ -1,0 +1,47 @@
+import "encoding/json"
+
+run: _
+
+title: "Kimi Code"
+releases: ["@moonshot-ai/kimi-code"]
+tested: ["2.1.0"]
+megabytes: 120
+
+package: "@moonshot-ai/kimi-code@\(run.version)"
+runtime: node: "24.23.0"
+executables: ["dist/main.mjs"]
+provider: "other"
+cost:     3
+
+waits: true
+
+// Without an account the app has no default model. A JSON string is TOML too.
+files: "home/.kimi-code/config.toml": """
+	default_model = "model"
+	[providers.moonshot]
+	type = "kimi"
+	base_url = "https://api.moonshot.ai/v1"
+	api_key = "\(run.key)"
+	[models.model]
+	provider = "moonshot"
+	model = \(json.Marshal([if run.model != "" {run.model}, "kimi-k2.5"][0]))
+	max_context_size = 262144
+	capabilities = ["image_in"]
+	"""
+
+files: "home/.kimi-code/mcp.json": json.Marshal({
+	mcpServers: {
+		for s in run.servers {
+			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+			if s.transport != "stdio" {(s.name): {transport: s.transport, url: s.url}}
+			if s.env != _|_ {(s.name): env: s.env}
+			if s.headers != _|_ {(s.name): headers: s.headers}
+		}
+	}
+})
+
+args: ["--prompt=\(run.prompt)", if run.resume {"--continue"}]
+
+idle: [{name: "Glob", arguments: pattern: "idle-$N"}]
+
+resumes: true

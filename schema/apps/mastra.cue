@@ -1,0 +1,28 @@
+import "encoding/json"
+
+run: _
+
+title: "Mastra"
+releases: ["@mastra/mcp"]
+tested: ["2.11.0"]
+megabytes: 180
+
+package: "@mastra/mcp@\(run.version)"
+packages: ["@mastra/core@1.85.0", "zod@4.6.7"]
+runtime: node: "24.23.0"
+program: name: "mastra.mts"
+provider: "openai"
+cost:     1
+
+options: forwardInstructions: "Add each server's instructions to the agent's own."
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+// The SDK has no default model of its own.
+_model: [if run.model != "" {run.model}, "openai/gpt-5.5"][0]
+models: {pattern: "^openai/", hint: #"write "openai/MODEL", since only that provider is set up"#}
+
+env: OPENAI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]

@@ -1,0 +1,24 @@
+import "encoding/json"
+
+run: _
+
+title: "OpenAI Agents SDK for JavaScript"
+releases: ["@openai/agents"]
+tested: ["0.20.0"]
+megabytes: 90
+
+package: "@openai/agents@\(run.version)"
+packages: ["zod@4.6.7"]
+runtime: node: "24.23.0"
+program: name: "openai-agents-js.mts"
+provider: "openai"
+cost:     1
+
+options: useStructuredContent: "Give the model a result's structured part in place of its text."
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+env: OPENAI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: run.model, servers: run.servers, options: run.options})]

@@ -1,0 +1,28 @@
+import "encoding/json"
+
+run: _
+
+title: "Pydantic AI"
+releases: ["pydantic-ai-slim"]
+tested: ["2.82.0"]
+megabytes: 180
+
+package: "pydantic-ai-slim[mcp,openai]==\(run.version)"
+packages: ["fastmcp-slim==4.2.5", "mcp==2.4.1"]
+runtime: python: "3.11"
+program: name:   "pydantic-ai.py"
+provider: "openai"
+cost:     1
+
+options: forwardInstructions: "Add each server's instructions to the agent's own (include_instructions)."
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+// The SDK has no default model of its own.
+_model: [if run.model != "" {run.model}, "openai:gpt-5.5"][0]
+models: {pattern: "^openai:", hint: #"write "openai:MODEL", since only that provider is set up"#}
+
+env: OPENAI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]

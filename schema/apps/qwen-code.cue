@@ -1,0 +1,42 @@
+import "encoding/json"
+
+run: _
+
+title: "Qwen Code"
+releases: ["@qwen-code/qwen-code"]
+tested: ["0.24.4"]
+megabytes: 150
+
+package: "@qwen-code/qwen-code@\(run.version)"
+runtime: node: "24.23.0"
+executables: ["cli.js"]
+provider: "other"
+cost:     4
+
+machineConfig: ["/etc/qwen-code", "/Library/Application Support/QwenCode"]
+
+waits: true
+
+files: "home/.qwen/settings.json": json.Marshal({
+	security: auth: selectedType: "openai"
+	// No header sets the memory agent's requests apart from the main loop.
+	memory: enableManagedAutoMemory: false
+	mcpServers: {
+		for s in run.servers {
+			(s.name): trust: !run.ask
+			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+			if s.transport == "http" {(s.name): httpUrl: s.url}
+			if s.transport == "sse" {(s.name): url: s.url}
+			if s.env != _|_ {(s.name): env: s.env}
+			if s.headers != _|_ {(s.name): headers: s.headers}
+		}
+	}
+})
+
+env: OPENAI_API_KEY: run.key
+
+args: ["--prompt=\(run.prompt)", if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}]
+
+idle: [{name: "glob", arguments: pattern: "idle-$N"}]
+
+resumes: true

@@ -1,0 +1,25 @@
+import "encoding/json"
+
+run: _
+
+title: "Strands Agents for JavaScript"
+releases: ["@strands-agents/sdk"]
+tested: ["1.19.0"]
+megabytes: 80
+
+package: "@strands-agents/sdk@\(run.version)"
+packages: ["@modelcontextprotocol/sdk@1.32.3", "openai@6.49.0"]
+runtime: node: "24.23.0"
+program: name: "strands-js.mts"
+provider: "openai"
+cost:     1
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+// The SDK has no default model of its own.
+_model: [if run.model != "" {run.model}, "gpt-5.5"][0]
+
+env: OPENAI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]

@@ -1,0 +1,27 @@
+import "encoding/json"
+
+run: _
+
+title: "Vercel AI SDK"
+releases: ["ai"]
+tested: ["7.1.5"]
+megabytes: 40
+
+package: "ai@\(run.version)"
+packages: ["@ai-sdk/mcp@2.0.108", "@ai-sdk/openai@4.0.133", "zod@4.6.7"]
+runtime: node: "24.23.0"
+program: name: "vercel-ai.mts"
+provider: "openai"
+cost:     1
+
+options: chatCompletions: "Use Chat Completions, which more local model servers speak, in place of the Responses API."
+
+transports: ["stdio", "http"]
+waits:      true
+noOwnTools: true
+
+// The SDK has no default model of its own.
+_model: [if run.model != "" {run.model}, "gpt-5.5"][0]
+
+env: OPENAI_API_KEY: run.key
+args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]
