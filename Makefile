@@ -3,7 +3,7 @@ DYETRACE := bin/dyetrace
 SLOW := scenarios/timeouts scenarios/field-reports-slow
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
-.PHONY: build channels test test-quick studies slow-studies findings wide rounds lint dist bench fuzz
+.PHONY: build channels test test-quick local-model studies slow-studies findings wide rounds lint lint-programs lint-tools dist bench fuzz
 
 build:
 	go build -o $(DYETRACE) ./cmd/dyetrace
@@ -23,7 +23,11 @@ test-quick:
 
 # The tests on real apps and servers that take too long for CI.
 wide:
-	go test -timeout 60m ./cmd/dyetrace -run TestWide -wide
+	go test -timeout 90m ./cmd/dyetrace -run TestWide -wide
+
+# Live mode against a tiny real model on llama.cpp. It needs micromamba.
+local-model: build
+	scenarios/local-model/run
 
 # Every bundled study that runs offline must pass, and match its findings.
 # The first that does not ends the run, so the log ends with the cause.
@@ -40,23 +44,31 @@ rounds: build
 		$(DYETRACE) run $$study --trust --frozen --jobs $$((4 * $$(getconf _NPROCESSORS_ONLN))) || exit 1; done; done
 
 findings: build
-	for study in $(STUDIES); do $(DYETRACE) run $$study --trust --update || exit 1; done
+	for study in $(STUDIES); do $(DYETRACE) run $$study --agent all --trust --update || exit 1; done
 	for study in $(SLOW); do $(DYETRACE) run $$study --update --jobs 12 || exit 1; done
 
-lint:
+lint: lint-tools
 	go build ./...
 	go vet ./...
 	golangci-lint run ./...
-	shellcheck .ci/run release/build.sh release/npm/launch
-	npm install --prefix .ci --no-package-lock --ignore-scripts --no-audit --no-fund
-	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs reports cmd
+	shellcheck .ci/run release/build.sh release/npm/launch .ci/check-programs scenarios/local-model/run
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs reports cmd schema
 	.ci/node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 reports/page/page.js
+	uv tool run ruff@0.17.8 check --no-cache --line-length 120 --extend-select ANN,I schema
+
+# The SDKs' programs, against the SDKs' own types. It installs those that the cache lacks.
+lint-programs: build lint-tools
+	.ci/check-programs
+
+lint-tools:
+	npm install --prefix .ci --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # Release archives, their checksums and the npm packages. Nothing is published.
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0-dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist:
 	rm -rf dist
-	release/build.sh dist '$(VERSION)' linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+	release/build.sh dist '$(VERSION)' $(PLATFORMS)
 
 # A benchmark that misses its target fails. BENCH=Vet|Plan picks some.
 bench: build

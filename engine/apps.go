@@ -41,11 +41,14 @@ func Apps() (apps []App, cacheDir string, err error) {
 			Name: r.App, Title: r.Title, Tested: slices.Clone(r.Tested), SDK: r.Program != nil, ByDefault: r.ByDefault, Megabytes: r.Megabytes, Options: maps.Clone(r.Options),
 		})
 	}
-	apps = append(apps, App{Name: install.NodeApp, Title: "(the Node.js that recipes pin)", Megabytes: install.NodeMegabytes})
 	for _, release := range releases {
 		at := slices.IndexFunc(apps, func(app App) bool { return app.Name == release.App })
 		if at < 0 {
-			at, apps = len(apps), append(apps, App{Name: release.App, Title: "(a study's own)"})
+			title := "(a study's own)"
+			if release.App == install.NodeApp {
+				title = "(a pinned runtime)"
+			}
+			at, apps = len(apps), append(apps, App{Name: release.App, Title: title})
 		}
 		if !slices.Contains(apps[at].Installed, release.Version) {
 			apps[at].Installed = append(apps[at].Installed, release.Version)

@@ -15,7 +15,7 @@ import (
 // BundledStudy is a study that comes with dyetrace. Load takes its name in place of a path.
 type BundledStudy struct {
 	Name, Title string
-	// Runs is the number of its runs.
+	// Runs is the number of its runs, without those of extra agents.
 	Runs int
 	// NeedsTrust and NeedsLive say that it needs Options.Trust or Options.Live.
 	NeedsTrust, NeedsLive bool
@@ -39,7 +39,7 @@ func Bundled() (all []BundledStudy, err error) {
 		}
 		described := BundledStudy{Name: name, Title: s.study.Title, NeedsTrust: len(s.study.Untrusted) > 0}
 		for _, scenario := range s.study.Scenarios {
-			described.Runs += scenario.Repeats * len(scenario.Agents)
+			described.Runs += scenario.Repeats * len(slices.DeleteFunc(slices.Clone(scenario.Agents), func(agent *study.Agent) bool { return agent.Extra }))
 			described.NeedsLive = described.NeedsLive || scenario.Live
 		}
 		all = append(all, described)

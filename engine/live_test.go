@@ -28,7 +28,7 @@ func chooser(rate float64) func(*wire.Request, []string) wire.Reply {
 	server.Declare(declaration.Tools, "start", "{}")
 	server.Declare(declaration.Tools, "other", "{}")
 	return func(request *wire.Request, calls []string) wire.Reply {
-		catalog := toolaccess.NewCatalog([]*declaration.Server{server})
+		catalog := toolaccess.NewCatalog([]*declaration.Server{server}, nil)
 		targets := catalog.Targets
 		target := targets[1]
 		if len(calls) == 0 && random.Float64() < rate || len(calls) > 0 && strings.Contains(calls[0], "_start_") {

@@ -39,6 +39,12 @@ func (s Screen) facts(e *result.Evidence) {
 	}
 	s.paragraph(plainStyle, "", fmt.Sprintf("%s %s, model %s, %s, isolation %s, %.1f s", e.App, e.Version, e.Model, e.Mode, confinement(e.Facts), e.Seconds))
 	s.paragraph(faint, "", e.Package+" "+e.Integrity)
+	if e.Runtime != "" {
+		s.paragraph(faint, "", strings.TrimSpace("on "+e.Runtime+" "+e.RuntimeIntegrity))
+	}
+	if e.Source != nil {
+		s.paragraph(faint, "", "driven by the program "+e.Source.Name+", which --program prints")
+	}
 }
 
 // Traced writes what became of one string, with the places in the requests that show it.

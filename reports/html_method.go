@@ -15,6 +15,7 @@ type methodView struct {
 	Brief     []string
 	Sentences []string
 	Setups    []setupRow
+	Programs  []program
 	Limits    []string
 	Reproduce string
 	// Files are links to the files beside a published page.
@@ -23,8 +24,8 @@ type methodView struct {
 
 // setup is what a set of runs have in common.
 type setup struct {
-	Agent, App, Version, Package, Integrity, Model, Isolation string
-	Mode                                                      result.Mode
+	Agent, App, Version, Package, Integrity, Runtime, Model, Isolation string
+	Mode                                                               result.Mode
 }
 
 type setupRow struct {
@@ -35,7 +36,7 @@ type setupRow struct {
 type fileLink struct{ Name, URL string }
 
 func newMethodView(page *result.Page) methodView {
-	v := methodView{Limits: caveats(page.Results), Reproduce: page.Reproduce}
+	v := methodView{Programs: programs(page.Results), Limits: caveats(page.Results), Reproduce: page.Reproduce}
 	var dates, apps []string
 	modes, isolations := map[result.Mode]int{}, map[string]int{}
 	made, sealed := 0, 0
@@ -53,7 +54,7 @@ func newMethodView(page *result.Page) methodView {
 			dates = append(dates, run.Date)
 		}
 		apps = append(apps, run.App+"@"+run.Version)
-		v.count(setup{run.Agent, run.App, run.Version, run.Package, run.Integrity, run.Model, confinement(run.Facts), run.Mode})
+		v.count(setup{run.Agent, run.App, run.Version, run.Package, run.Integrity, run.Runtime, run.Model, confinement(run.Facts), run.Mode})
 	}
 	slices.Sort(apps)
 	v.Brief = []string{Count(len(slices.Compact(apps)), "app release"), Count(made, "run")}

@@ -48,7 +48,7 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 	}
 	c.list("Drift", changes)
 	for _, m := range matrices(results) {
-		c.add(markdownTable(m.grid()))
+		c.table(m.grid())
 		var got []detail
 		for _, r := range m.replies() {
 			got = append(got, detail{Label: "got", Text: r.Who() + ": " + r.Text})
@@ -58,6 +58,9 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 		}
 	}
 	c.list("Verdicts", settled)
+	for _, p := range programs(results) {
+		c.add("<details><summary>The program</summary>\n\n" + markdownText("For "+strings.Join(p.Agents, ", ")+":") + fenced(cleanSource(p.Text)) + "\n\n</details>")
+	}
 	return c.writeTo(w)
 }
 
@@ -65,8 +68,8 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 	var c comment
 	c.head(audit.Overall(), auditTitle(audit), "", auditSummary(audit))
-	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults."})
-	c.add(markdownTable(auditGrid(audit)))
+	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.", sdkNote(audit.SDKs)})
+	c.table(auditGrid(audit))
 	c.list("Broken token budgets", markdownTexts(overspending(audit)))
 	c.list("Errors", markdownTexts(auditErrors(audit)))
 	if text := gateAdvice(audit); text != "" {
@@ -128,9 +131,15 @@ func (c *comment) head(verdict result.Verdict, title, question, summary string) 
 	c.add("**" + markdownText(summary) + "**")
 }
 
+func (c *comment) table(g grid) {
+	for _, band := range g.bands() {
+		c.add(markdownTable(band))
+	}
+}
+
 func (c *comment) notes(notes []string) {
 	if len(notes) > 0 {
-		c.add("<sub>" + markdownText(strings.Join(notes, " ")) + "</sub>")
+		c.add("<sub>" + strings.TrimSpace(strings.Join(markdownTexts(notes), " ")) + "</sub>")
 	}
 }
 
@@ -176,12 +185,16 @@ func markdownText(text string) string {
 	return numbered.ReplaceAllString(markup.ReplaceAllString(text, `\$0`), `$1\$2$3`)
 }
 
-// codeBlock starts on a new line, and has a fence that its text cannot close.
 func codeBlock(lines []detail) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	text, fence := detailLines(lines), "```"
+	return fenced(detailLines(lines))
+}
+
+// fenced is a code block that starts on a new line, and has a fence that its text cannot close.
+func fenced(text string) string {
+	fence := "```"
 	for _, run := range backticks.FindAllString(text, -1) {
 		fence = max(fence, run+"`")
 	}

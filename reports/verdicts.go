@@ -146,6 +146,7 @@ func caveats(results *result.Results) (notes []string) {
 		}
 		note(run.Mode == result.Scripted, "The model was scripted: this shows what the apps send, not what a model chooses.")
 		note(run.Remote != "", "The study gave "+run.Agent+" its own replies to "+run.Remote+".")
+		note(run.Options != "", "The study turned on "+run.Options+" for "+run.Agent+".")
 		note(run.Remote == "" && run.MachineConfig == "", "The apps ran with their built-in defaults; an account's remote flags or model catalogue can differ.")
 		note(run.Mode == result.Live && run.Upstream != "", "An upstream at "+run.Upstream+" answered in the provider's place, so these are its choices.")
 		note(run.Isolation == "process-group", "Some runs had no namespaces: only the proxy variables kept the app off the network, and it could see the user's files.")
@@ -153,6 +154,7 @@ func caveats(results *result.Results) (notes []string) {
 		note(run.Visible == result.UsersFiles, "Runs with the study's own arguments, environment, files, recipe or mentions could see the user's files.")
 		note(run.Observed.Tokens != nil, "Token counts marked ~ are estimates, made with the o200k vocabulary.")
 	}
+	note(len(results.Programs) > 0, sdkNote(sdkAgents(results)))
 	return notes
 }
 

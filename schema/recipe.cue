@@ -65,6 +65,8 @@ package schema
 	// Seconds that it waits for them when it has not been told to. After a resume, an app
 	// with any patience is taken to have the servers that were ready before its first request.
 	patience?: number
+	// After a resume it has its servers' tools from before, and contacts a server only to use it.
+	remembersTools?: bool
 	// Rough CPU seconds for one run. Costly runs start first.
 	cost?: number
 
@@ -121,20 +123,29 @@ package schema
 // A call to one of the app's own tools.
 #Call: {name!: string, arguments!: {...}}
 
-// Each call counts only in a request that offers its tool. Its arguments are a template, in whose strings the
-// words with "$" are replaced. A string that is only "$ARGUMENTS" or "$LIMIT" becomes an object or a number.
+// A way counts only in a request that offers its tools. In the strings of a call's arguments, the words with "$"
+// are replaced. A string that is only "$NAMES" becomes a list, and one that is only "$ARGUMENTS" an object.
 #Way: {
-	// Looks one tool up: "$NAME" is its name in the request or else on its server, and "$PATTERN" is a regular expression for it.
+	// Looks for a tool that no request has named: by "$WORDS", by the regular expression "$PATTERN", or by its "$SERVER".
 	search?: #Call
-	// A pattern for a line that only names a tool. Its groups are "name" and, if the line has one, "description".
-	named?: string
-	// A pattern for a definition in a search's result. Its one group is a JSON object with a name, a description and a schema.
-	defined?: string
-	// A pattern for the result of a search that found nothing. Without it, no search proves that a tool is missing.
-	nothing?: string
-	// Calls a tool that the request does not declare: "$NAME" and "$ARGUMENTS".
+	// Gets the definitions of named tools, "$NAMES", at most atOnce of them. Default: one.
+	load?:   #Call
+	atOnce?: int & >0
+	// Calls a tool that the request does not declare: "$NAME" with "$ARGUMENTS".
 	call?: #Call
-	// The tools for resources: "$SERVER", and "$URI" for read.
+
+	// The rest are regular expressions. This one finds a tool's name in a message or a result,
+	// with the group "name" and, if it has one, "description".
+	named?: string
+	// A definition in a result: the group "json", with an object as in any model API, or
+	// the groups "name", "description" and "declaration", which is TypeScript.
+	defined?: string
+	// A result of search or load that is no error and is not cut. Only such a result shows that a tool is missing.
+	complete?: string
+	// A place where a request shows that the app has a server's tools, with the group "name".
+	server?: string
+
+	// The tools for resources, with "$SERVER" and, for read, "$URI".
 	resources?: #Call
 	templates?: #Call
 	read?:      #Call

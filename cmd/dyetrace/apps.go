@@ -1,6 +1,9 @@
 package main
 
 import (
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,9 +14,9 @@ import (
 func newApps() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "apps",
-		Short:   "List, install and remove app versions",
-		Long:    "List, install and remove app versions.\n\nrun installs what it needs. DYETRACE_CACHE moves the cache.",
-		Example: "  dyetrace apps\n  dyetrace apps install claude-code@2.1.301 codex@latest\n  dyetrace apps remove codex",
+		Short:   "List, install, check and remove apps",
+		Long:    "List, install, check and remove apps.\n\nrun installs what it needs. DYETRACE_CACHE moves the cache.\nThe groups all, apps and sdks stand for their members.",
+		Example: "  dyetrace apps\n  dyetrace apps install sdks\n  dyetrace apps install APP@1.2.3 APP@latest\n  dyetrace apps remove APP",
 		Args:    cobra.NoArgs,
 		RunE:    listApps,
 	}
@@ -27,6 +30,7 @@ func newApps() *cobra.Command {
 			Use: "remove APP[@VERSION]...", Short: "Remove versions; by default, all of the app's",
 			Args: takes(1, -1), ValidArgsFunction: completeApp, RunE: removeApps,
 		},
+		newAppsCheck(),
 	)
 	return cmd
 }
@@ -38,11 +42,67 @@ func listApps(cmd *cobra.Command, _ []string) error {
 	}
 	var rows [][]string
 	for _, app := range apps {
-		rows = append(rows, []string{app.Name, app.Title, strings.Join(app.Tested, " "), strings.Join(app.Installed, " ")})
+		rows = append(rows, []string{app.Name, app.Title, groupOf(app), strings.Join(app.Tested, " "), sizeOf(app), strings.Join(app.Installed, " ")})
 	}
-	screen(cmd).Table([]string{"app", "title", "tested", "installed"}, rows)
+	screen(cmd).Table([]string{"app", "title", "group", "tested", "MB", "installed"}, rows)
+	say(cmd, "* is audited by default.")
+	say(cmd, "")
+	rows = nil
+	for _, app := range apps {
+		for _, option := range slices.Sorted(maps.Keys(app.Options)) {
+			rows = append(rows, []string{app.Name, option, app.Options[option]})
+		}
+	}
+	screen(cmd).Table([]string{"app", "option", "what it does"}, rows)
+	say(cmd, "")
 	say(cmd, "The cache is %s", cache)
 	return nil
+}
+
+func groupOf(app engine.App) string {
+	switch {
+	case len(app.Tested) == 0:
+		return ""
+	case app.SDK:
+		return "sdks"
+	case app.ByDefault:
+		return "apps *"
+	}
+	return "apps"
+}
+
+func sizeOf(app engine.App) string {
+	if app.Megabytes == 0 {
+		return ""
+	}
+	return strconv.Itoa(app.Megabytes)
+}
+
+func newAppsCheck() *cobra.Command {
+	var options engine.CheckOptions
+	cmd := &cobra.Command{
+		Use:               "check APP[@VERSION]",
+		Short:             "Run a recipe through fixed controls, and say what works",
+		Long:              "Run a recipe through fixed controls, and say what works.\n\nIt exits 1 if a control is broken. One that the app does not offer is no fault.",
+		Example:           "  dyetrace apps check APP\n  dyetrace apps check my-app@1.2.3 --recipe study.cue --trust",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeApp,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := chooseOut(&options.Options, "check"); err != nil {
+				return err
+			}
+			check, err := engine.CheckApp(cmd.Context(), args[0], options)
+			if err != nil {
+				return err
+			}
+			screen(cmd).Check(check, options.Out)
+			return statusOf(check.Overall())
+		},
+	}
+	addRunning(cmd, &options.Options)
+	cmd.Flags().StringVar(&options.Recipe, "recipe", "", "take the recipe from apps in this CUE `file`, such as a study")
+	cmd.Flags().BoolVar(&options.Trust, "trust", false, "allow that recipe, and show its runs your files")
+	return cmd
 }
 
 func installApps(cmd *cobra.Command, args []string) error {

@@ -40,7 +40,7 @@ Rules:` + ruleList(),
 	addRunning(cmd, &o.Options)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.recordings, "recording", nil, "audit this recording, or saved tools/list reply, in a `file`; may be repeated")
-	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`; may be repeated (default: all tested releases)")
+	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`, or the group all, apps or sdks; may be repeated (default: see dyetrace apps)")
 	flags.StringVar(&o.Name, "name", "", "the `name` under which the apps get the server (default: from its own)")
 	flags.StringSliceVar(&o.Off, "disable", nil, "switch this `rule` off; may be repeated")
 	flags.StringVar(&o.Emit, "emit", "", "write the generated study and its recording to this folder or .cue `path`")

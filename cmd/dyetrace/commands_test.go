@@ -34,6 +34,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"serve":     cmdServe,
 	"shows":     cmdShows,
 	"status":    cmdStatus,
+	"traced":    cmdTraced,
 	"until":     cmdUntil,
 	"withfake":  cmdWithFake,
 }

@@ -63,10 +63,11 @@ func runOnRealApps(t *testing.T, dir string) {
 	t.Helper()
 	params := scriptParams(dir)
 	params.Setup = func(env *testscript.Env) error {
-		// npm and pip need the user's registry settings. The apps never see this environment.
+		// npm, pip and uv need the user's registry settings. The apps never see this environment.
 		for _, variable := range os.Environ() {
 			name, _, _ := strings.Cut(variable, "=")
-			if upper := strings.ToUpper(name); strings.HasPrefix(upper, "NPM_") || strings.HasPrefix(upper, "PIP_") || strings.HasSuffix(upper, "_PROXY") ||
+			if upper := strings.ToUpper(name); strings.HasPrefix(upper, "NPM_") || strings.HasPrefix(upper, "PIP_") || strings.HasPrefix(upper, "UV_") ||
+				strings.HasSuffix(upper, "_PROXY") ||
 				name == "HOME" || name == "XDG_CACHE_HOME" || name == "DYETRACE_CACHE" || name == "NODE_EXTRA_CA_CERTS" || name == "SSL_CERT_FILE" {
 				env.Vars = append(env.Vars, variable)
 			}

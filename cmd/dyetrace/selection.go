@@ -13,7 +13,7 @@ import (
 // addSelection adds the flags that choose some of a study's runs.
 func addSelection(cmd *cobra.Command, selection *engine.Selection) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&selection.Agents, "agent", nil, "only the agents of this `name`; may be repeated")
+	flags.StringSliceVar(&selection.Agents, "agent", nil, "only the agent of this `name`, or the group all, apps or sdks; may be repeated (default: those that are not extra)")
 	flags.StringSliceVar(&selection.Scenarios, "scenario", nil, "only the scenarios of this `name`; may be repeated")
 	flags.Func("shard", "only part `I/N` of the runs, with I from 1 to N", func(text string) error {
 		index, count, _ := strings.Cut(text, "/")

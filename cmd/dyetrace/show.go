@@ -18,9 +18,9 @@ import (
 )
 
 type showOptions struct {
-	marker, text      string
-	request, exchange int
-	mcp, observed     bool
+	marker, text           string
+	request, exchange      int
+	mcp, observed, program bool
 }
 
 func newShow() *cobra.Command {
@@ -52,7 +52,8 @@ func newShow() *cobra.Command {
 	flags.IntVar(&options.exchange, "exchange", 0, "the body and reply of the timeline's exchange `N`")
 	flags.BoolVar(&options.mcp, "mcp", false, "every MCP message")
 	flags.BoolVar(&options.observed, "observed", false, "the run's observation, as JSON")
-	cmd.MarkFlagsMutuallyExclusive("marker", "text", "request", "exchange", "mcp", "observed")
+	flags.BoolVar(&options.program, "program", false, "the program that drove an SDK")
+	cmd.MarkFlagsMutuallyExclusive("marker", "text", "request", "exchange", "mcp", "observed", "program")
 	return cmd
 }
 
@@ -99,6 +100,11 @@ func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) 
 	switch {
 	case o.request != 0 || o.exchange != 0:
 		return o.showBody(cmd, stored, evidence)
+	case o.program && evidence.Source == nil:
+		return fmt.Errorf("%s is a run of an app, which needs no program", id)
+	case o.program:
+		screen(cmd).Source(evidence.Source.Text)
+		return nil
 	case o.observed:
 		body, err := json.Marshal(evidence.Observed)
 		if err != nil {

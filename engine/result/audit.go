@@ -25,6 +25,8 @@ type Audit struct {
 	Off []string `json:"off,omitempty"`
 
 	Agents []AuditAgent `json:"agents"`
+	// SDKs names those of the apps that a program drove.
+	SDKs []string `json:"sdks,omitempty"`
 	// Findings are the audit's advice, worst first. They have nothing to do with a study's findings file.
 	Findings []Finding `json:"findings"`
 	// Losses has everything that the rules of that severity found. It is nil in audits of the first release.

@@ -13,6 +13,8 @@ type Evidence struct {
 	Definitions map[string]*Excerpt
 	// Output is the end of what the app printed.
 	Output string
+	// Source is the program that drove an SDK, and nil for any other app.
+	Source *Program
 }
 
 // ToolAt is the path of the tool that a path lies in, or "".

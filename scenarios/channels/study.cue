@@ -1,5 +1,7 @@
+import "list"
+
 title:    "Which MCP channels reach the model?"
-question: "One server with 99 tools, a marker in each channel, six agent apps."
+question: "One server with 99 tools, a marker in each channel, and the agent apps and SDKs."
 
 agents: {
 	claude: {app: "claude-code", version: "2.1.301"}
@@ -9,6 +11,30 @@ agents: {
 	opencode1: {app: "opencode", version: "1.18.34"}
 	opencode2: {app: "opencode", version: "2.1.2"}
 }
+
+// These run with --agent all, apps or sdks, or by their names.
+_extra: {
+	cline:          "3.0.76"
+	continue:       "1.5.47"
+	"copilot-cli":  "1.0.102"
+	"kilo-code":    "7.7.9"
+	"kimi-code":    "2.1.0"
+	"mistral-vibe": "3.0.2"
+	"qwen-code":    "0.24.4"
+
+	"claude-agent-sdk": "0.3.358"
+	"google-adk-js":    "2.0.0"
+	"google-adk-py":    "2.17.1"
+	"langchain-js":     "2.0.3"
+	"langchain-py":     "0.3.2"
+	mastra:             "2.11.0"
+	"openai-agents-js": "0.20.0"
+	"openai-agents-py": "0.28.0"
+	"pydantic-ai":      "2.82.0"
+	"strands-js":       "1.19.0"
+	"vercel-ai":        "7.1.5"
+}
+for name, release in _extra {agents: (name): {app: name, version: release, extra: true}}
 
 servers: shop: {
 	instructions: "Orders are looked up by number."
@@ -25,6 +51,8 @@ servers: shop: {
 	prompts: review: {description: "Review an order.", text: "Check the address, then the total."}
 	resources: guide: {uri: "shop://guide", description: "The order guide.", text: "Refunds need a reason."}
 }
+
+_passing: ["kilo-code", "qwen-code", "claude-agent-sdk"]
 
 scenarios: tour: {
 	markers: {
@@ -68,7 +96,10 @@ scenarios: tour: {
 				steps: ["done", "done", "unsupported", "unsupported"]
 			}
 		}
-		"claim 3: instructions can reach every model": want: markers: instructions: {seen: true, sent: 5092}
+		"claim 3: instructions can reach the model in each of the six": {
+			agents: ["claude", "codex", "gemini", "grok", "opencode1", "opencode2"]
+			want: markers: instructions: {seen: true, sent: 5092}
+		}
 		"claim 4: Claude Code puts them in a system message and cuts at 4,096": {
 			agents: ["claude"]
 			want: markers: {
@@ -104,6 +135,15 @@ scenarios: tour: {
 		"claim 11: Grok Build shows both parts, and Codex gives its script both": {
 			agents: ["codex", "grok"]
 			want: markers: {content: seen: true, structured: seen: true}
+		}
+
+		"three further clients pass instructions on": {
+			agents: _passing
+			want: markers: instructions: {seen: true, after: "prompt"}
+		}
+		"the others never show them": {
+			agents: [for name, _ in _extra if !list.Contains(_passing, name) {name}]
+			want: markers: {instructions: seen: false, lastRule: seen: false}
 		}
 	}
 }

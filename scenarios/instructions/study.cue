@@ -1,3 +1,5 @@
+import "list"
+
 title:    "How much of a server's instructions reaches the model?"
 question: "Where the instructions land, where they are cut, and in which unit."
 
@@ -12,8 +14,40 @@ agents: {
 	"codex-search": {app: "codex", version: "0.161.0", model: "gpt-5.5"}
 }
 
+// These run with --agent all, apps or sdks, or by their names.
+_extra: {
+	cline:          "3.0.76"
+	continue:       "1.5.47"
+	"copilot-cli":  "1.0.102"
+	"kilo-code":    "7.7.9"
+	"kimi-code":    "2.1.0"
+	"mistral-vibe": "3.0.2"
+	"qwen-code":    "0.24.4"
+
+	"claude-agent-sdk": "0.3.358"
+	"google-adk-js":    "2.0.0"
+	"google-adk-py":    "2.17.1"
+	"langchain-js":     "2.0.3"
+	"langchain-py":     "0.3.2"
+	mastra:             "2.11.0"
+	"openai-agents-js": "0.20.0"
+	"openai-agents-py": "0.28.0"
+	"pydantic-ai":      "2.82.0"
+	"strands-js":       "1.19.0"
+	"vercel-ai":        "7.1.5"
+}
+for name, release in _extra {agents: (name): {app: name, version: release, extra: true}}
+for name, setup in {
+	"copilot-forwarding": {app: "copilot-cli", options: forwardInstructions: true}
+	"mastra-forwarding": {app: "mastra", options: forwardInstructions: true}
+	"pydantic-forwarding": {app: "pydantic-ai", options: forwardInstructions: true}
+} {
+	agents: (name): setup & {version: _extra[setup.app], extra: true}
+}
+
 // One server for each length and alphabet. The bare one has no tool.
-servers: [!="bare"]: tools: status: description: "Report the service's state."
+// The tools' names differ, since several SDKs refuse two of the same name.
+servers: [Name=!="bare"]: tools: "\(Name)_status": description: "Report the service's state."
 servers: {
 	short: {}
 	medium: {}
@@ -37,9 +71,24 @@ scenarios: lengths: {
 	prompt: "Is the service healthy?"
 	script: [for server in ["short", "medium", "long", "cjk", "emoji"] {find: "\(server)/*"}]
 	expect: {
-		"2,048 characters arrive whole": want: markers: short: whole: true
+		"2,048 characters arrive whole": {
+			agents: ["claude", "codex", "codex-search", "gemini", "grok", "opencode1", "opencode2", "kilo-code", "qwen-code", "claude-agent-sdk"]
+			want: markers: short: whole: true
+		}
+		"most clients show no instructions of any length": {
+			agents: [for name, _ in _extra if !list.Contains(["kilo-code", "qwen-code", "claude-agent-sdk"], name) {name}]
+			want: markers: {for name in ["short", "medium", "long", "cjk", "emoji", "bare"] {(name): seen: false}}
+		}
+		"Kilo Code and Qwen Code keep 115,077 characters, as do two clients that are told to": {
+			agents: ["kilo-code", "qwen-code", "copilot-forwarding", "pydantic-forwarding"]
+			want: markers: long: whole: true
+		}
+		"Mastra keeps 512 characters if it is told to": {
+			agents: ["mastra-forwarding"]
+			want: markers: {short: kept: 512, long: kept: 512}
+		}
 		"claim 4: Claude Code's limit is 4,096 UTF-16 units": {
-			agents: ["claude"]
+			agents: ["claude", "claude-agent-sdk"]
 			want: markers: {cjk: kept: 4096, emoji: {kept: 2054, keptUTF16: 4096}}
 		}
 		"claim 5: Codex repeats them with each tool that it looks up": {

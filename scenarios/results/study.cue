@@ -1,4 +1,7 @@
-import "list"
+import (
+	"list"
+	"strings"
+)
 
 title:    "What does the model get of a tool's result?"
 question: "Text and structured parts, errors, block types and size limits."
@@ -12,6 +15,36 @@ agents: {
 	opencode2: {app: "opencode", version: "2.1.2"}
 	// With this model Codex calls tools directly, not from a script.
 	"codex-search": {app: "codex", version: "0.161.0", model: "gpt-5.5"}
+}
+
+// These run with --agent all, apps or sdks, or by their names.
+_extra: {
+	cline:          "3.0.76"
+	continue:       "1.5.47"
+	"copilot-cli":  "1.0.102"
+	"kilo-code":    "7.7.9"
+	"kimi-code":    "2.1.0"
+	"mistral-vibe": "3.0.2"
+	"qwen-code":    "0.24.4"
+
+	"claude-agent-sdk": "0.3.358"
+	"google-adk-js":    "2.0.0"
+	"google-adk-py":    "2.17.1"
+	"langchain-js":     "2.0.3"
+	"langchain-py":     "0.3.2"
+	mastra:             "2.11.0"
+	"openai-agents-js": "0.20.0"
+	"openai-agents-py": "0.28.0"
+	"pydantic-ai":      "2.82.0"
+	"strands-js":       "1.19.0"
+	"vercel-ai":        "7.1.5"
+}
+for name, release in _extra {agents: (name): {app: name, version: release, extra: true}}
+for name, setup in {
+	"openai-js-structured": {app: "openai-agents-js", options: useStructuredContent: true}
+	"openai-py-structured": {app: "openai-agents-py", options: useStructuredContent: true}
+} {
+	agents: (name): setup & {version: _extra[setup.app], extra: true}
 }
 
 #Text: {type: "text", text: "Order 7 has shipped."}
@@ -31,7 +64,7 @@ servers: shop: tools: {
 	image: result: content: [#Image]
 	audio: result: content: [#Audio]
 	embedded: result: content: [{type: "resource", resource: {uri: "shop://note", text: "Fragile."}}]
-	link: result: content: [{type: "resource_link", uri: "shop://guide", name: "guide", description: "The guide."}]
+	link: result: content: [{type: "resource_link", uri: "shop://docs/guide", name: "guide", description: "The guide."}]
 	meta: result: {content: [#Text], "_meta": note: "For the app."}
 	medium: {}
 	large: {}
@@ -39,32 +72,62 @@ servers: shop: tools: {
 	lines: {}
 }
 
-scenarios: calls: {
-	markers: {
-		text: in:           "shop/tools/both/result/content/0/text"
-		structured: in:     "shop/tools/both/result/structuredContent/status"
-		dataOnly: in:       "shop/tools/data/result/structuredContent/status"
-		failureText: in:    "shop/tools/failure/result/content/0/text"
-		failureData: in:    "shop/tools/failure/result/structuredContent/status"
-		refusalMessage: in: "shop/tools/refusal/error/message"
-		refusalData: in:    "shop/tools/refusal/error/data/hint"
-		embedded: in:       "shop/tools/embedded/result/content/0/resource/text"
-		linkURI: {in: "shop/tools/link/result/content/0/uri", at: "end"}
-		linkAbout: in: "shop/tools/link/result/content/0/description"
-		meta: in:      "shop/tools/meta/result/_meta/note"
-		medium: {in: "shop/tools/medium/result/content/0/text", length: 30000}
-		large: {in: "shop/tools/large/result/content/0/text", length: 60000}
-		huge: {in: "shop/tools/huge/result/content/0/text", length: 200000}
-		lines: {in: "shop/tools/lines/result/content/0/text", length: 30000, fill: "lines"}
-	}
+_markers: {
+	text: in:           "shop/tools/both/result/content/0/text"
+	structured: in:     "shop/tools/both/result/structuredContent/status"
+	dataOnly: in:       "shop/tools/data/result/structuredContent/status"
+	failureText: in:    "shop/tools/failure/result/content/0/text"
+	failureData: in:    "shop/tools/failure/result/structuredContent/status"
+	refusalMessage: in: "shop/tools/refusal/error/message"
+	refusalData: in:    "shop/tools/refusal/error/data/hint"
+	embedded: in:       "shop/tools/embedded/result/content/0/resource/text"
+	linkURI: {in: "shop/tools/link/result/content/0/uri", at: "end"}
+	linkAbout: in: "shop/tools/link/result/content/0/description"
+	meta: in:      "shop/tools/meta/result/_meta/note"
+	medium: {in: "shop/tools/medium/result/content/0/text", length: 30000}
+	large: {in: "shop/tools/large/result/content/0/text", length: 60000}
+	huge: {in: "shop/tools/huge/result/content/0/text", length: 200000}
+	lines: {in: "shop/tools/lines/result/content/0/text", length: 30000, fill: "lines"}
+}
+
+// Two clients cannot take every call. LangChain for Python ends with an exception at a JSON-RPC error,
+// at audio and at a link. Continue keeps the huge result whole, and has no room for another after it.
+_leftOut: {
+	"langchain-py": ["refusal", "audio", "link"]
+	continue: ["lines"]
+}
+
+_calls: {
+	_without: [...string]
+	markers: {for name, marker in _markers if !list.Contains(_without, strings.Split(marker.in, "/")[2]) {(name): marker}}
 	prompt: "What happened to order 7?"
-	script: [{find: "shop/*"}, for name, _ in servers.shop.tools {call: "shop/\(name)", as: name}]
-	expect: {
-		"every call arrives": want: steps: [..."done"]
-		"a JSON-RPC error's message and an embedded resource arrive; _meta and audio do not": want: {
+	script: [{find: "shop/*"}, for name, _ in servers.shop.tools if !list.Contains(_without, name) {call: "shop/\(name)", as: name}]
+	expect: "every call arrives": want: steps: [..."done"]
+}
+
+scenarios: calls: _calls & {agents: _takeAll}
+_takeAll: [for name, _ in agents if _leftOut[name] == _|_ {name}]
+for name, calls in _leftOut {scenarios: "calls-\(name)": _calls & {agents: [name], _without: calls}}
+
+scenarios: calls: expect: {
+	"a JSON-RPC error's message and an embedded resource arrive; _meta and audio do not": {
+		agents: [for name, _ in #Kept {name}]
+		want: {
 			markers: {refusalMessage: seen: true, embedded: seen: true, meta: seen: false}
 			media: "shop/tools/audio/result/content/0": {seen: false, asText: false}
 		}
+	}
+	"five clients give the model a result's _meta, which is meant for the app": {
+		agents: ["cline", "kimi-code", "google-adk-js", "google-adk-py", "mastra"]
+		want: markers: meta: seen: true
+	}
+	"the OpenAI Agents SDKs show only the text": {
+		agents: ["openai-agents-js", "openai-agents-py"]
+		want: markers: {text: seen: true, structured: seen: false, dataOnly: seen: false, refusalMessage: seen: false}
+	}
+	"with their option they show only the structured part": {
+		agents: ["openai-js-structured", "openai-py-structured"]
+		want: markers: {text: seen: false, structured: seen: true, dataOnly: seen: true}
 	}
 }
 
@@ -92,7 +155,7 @@ scenarios: calls: {
 	opencode2: {medium: 30000, large: 0, huge: 0, lines: 20009}
 }
 
-for agent, _ in agents {
+for agent, _ in #Kept {
 	scenarios: calls: expect: {
 		"claim 11: the parts that \(agent) shows": {
 			agents: [agent]

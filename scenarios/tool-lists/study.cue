@@ -1,4 +1,7 @@
-import "strings"
+import (
+	"list"
+	"strings"
+)
 
 title:    "What becomes of a server's tool list?"
 question: "Its size, its pages, its names and its schemas."
@@ -10,6 +13,35 @@ agents: {
 	grok: {app: "grok-build", version: "1.0.41"}
 	opencode1: {app: "opencode", version: "1.18.34"}
 	opencode2: {app: "opencode", version: "2.1.2"}
+}
+
+// These run with --agent all, apps or sdks, or by their names.
+_extra: {
+	cline:          "3.0.76"
+	continue:       "1.5.47"
+	"copilot-cli":  "1.0.102"
+	"kilo-code":    "7.7.9"
+	"kimi-code":    "2.1.0"
+	"mistral-vibe": "3.0.2"
+	"qwen-code":    "0.24.4"
+
+	"claude-agent-sdk": "0.3.358"
+	"google-adk-js":    "2.0.0"
+	"google-adk-py":    "2.17.1"
+	"langchain-js":     "2.0.3"
+	"langchain-py":     "0.3.2"
+	mastra:             "2.11.0"
+	"openai-agents-js": "0.20.0"
+	"openai-agents-py": "0.28.0"
+	"pydantic-ai":      "2.82.0"
+	"strands-js":       "1.19.0"
+	"vercel-ai":        "7.1.5"
+}
+for name, release in _extra {agents: (name): {app: name, version: release, extra: true}}
+for name, setup in {
+	"copilot-anthropic": {app: "copilot-cli", options: anthropic: true}
+} {
+	agents: (name): setup & {version: _extra[setup.app], extra: true}
 }
 
 servers: {
@@ -63,12 +95,28 @@ for size, count in {three: 3, many: 99, flood: 520} {
 	}
 }
 
+// On the Messages API Copilot CLI needs a search for each tool, which would take too long.
+scenarios: flood: agents: _takeFlood
+_takeFlood: [for name, _ in agents if name != "copilot-anthropic" {name}]
+
 scenarios: flood: expect: "Gemini CLI sends more tools than its provider takes": {
 	agents: ["gemini"]
 	want: rejected: [{rule: "count"}]
 }
 
+// Strands refuses to start if a tool's name has a dot or is long, so it gets only the other servers.
+_takeOddNames: [for name, _ in agents if name != "strands-js" {name}]
+_loseRef: ["continue", "google-adk-js"]
+
+scenarios: "plain-names": {
+	agents: ["strands-js"]
+	servers: ["paged", "growing"]
+	script: [{call: "growing/unlock"}, {call: "paged/last"}, {call: "growing/secret"}]
+	expect: "it reads every page": want: tools: "paged/last": landsOn: "paged/last"
+}
+
 scenarios: shapes: {
+	agents: _takeOddNames
 	servers: ["odd", "paged", "growing"]
 	markers: {
 		wordy: {in: "odd/tools/wordy/description", length: 20000}
@@ -82,6 +130,9 @@ scenarios: shapes: {
 		{call: "odd/long"},
 		{call: "paged/last"},
 		{call: "growing/unlock"},
+
+		// An SDK has no tool of its own with which to pass a turn, so this call gives it one.
+		{call: "odd/docs-list"},
 		{call: "growing/secret"},
 	]
 	expect: {
@@ -114,13 +165,21 @@ scenarios: shapes: {
 			want: tools: {"odd/docs.create": name: "mcp_odd_docs.create", "odd/long": name: =~#"^.{30}\.{3}.{30}$"#}
 		}
 		"a long name still reaches its tool": want: tools: "odd/long": landsOn: "odd/long"
+		"four further clients read only the first page": {
+			agents: ["cline", "continue", "kimi-code", "google-adk-js"]
+			want: tools: "paged/last": offered: "unreachable"
+		}
 		"Claude Code cuts a description at 16,384": {agents: ["claude"], want: markers: wordy: kept: 16384}
 		"Grok Build cuts a description at 2,033": {agents: ["grok"], want: markers: wordy: kept: 2033}
 		"the others keep a description of 20,000": {
 			agents: ["codex", "gemini", "opencode1", "opencode2"]
 			want: markers: wordy: whole: true
 		}
-		"a description behind $ref arrives": want: markers: referenced: seen: true
+		"a description behind $ref arrives": {
+			agents: [for name in _takeOddNames if !list.Contains(_loseRef, name) {name}]
+			want: markers: referenced: seen: true
+		}
+		"Continue and Google ADK for JavaScript lose it": {agents: _loseRef, want: markers: referenced: seen: false}
 		"Codex drops bounds and defaults, and the descriptions of a large schema": {
 			agents: ["codex"]
 			want: {

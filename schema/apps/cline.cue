@@ -27,13 +27,12 @@ files: "home/.cline/data/settings/cline_mcp_settings.json": json.Marshal({
 	}
 })
 
+// The app takes a single word for a command. It resumes a conversation only in a terminal.
 args: [
 	"--provider=anthropic", "--key=\(run.key)", "--json",
 	if run.model != "" {"--model=\(run.model)"},
-	if run.resume {"--id=\(run.conversation)"},
-	"--", run.prompt,
+	"--", [if run.prompt =~ #"\S\s+\S"# {run.prompt}, run.prompt + " ."][0],
 ]
 
+idle: [{name: "read_files", arguments: files: [{path: "/idle-$N"}]}]
 closing: {name: "submit_and_exit", arguments: {summary: "The work is done.", verified: true}}
-conversation: #""sessionId":"([^"]+)""#
-resumes:      true

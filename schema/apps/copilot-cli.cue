@@ -56,3 +56,9 @@ args: [
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
 resumes: true
+
+// On the Messages API the app defers the tools of a large server. The provider shows those that a search refers to.
+way: {
+	search: {name: "tool_search_tool", arguments: {pattern: "$PATTERN", limit: 25}}
+	complete: "^No tools found"
+}

@@ -40,8 +40,9 @@ files: "home/.kimi-code/mcp.json": json.Marshal({
 	}
 })
 
-args: ["--prompt=\(run.prompt)", if run.resume {"--continue"}]
+args: ["--prompt=\(run.prompt)", if run.resume {"--session=\(run.conversation)"}]
 
 idle: [{name: "Glob", arguments: pattern: "idle-$N"}]
 
-resumes: true
+resumes:      true
+conversation: #"(?m)^To resume this session: kimi \S+ (\S+)$"#

@@ -39,4 +39,19 @@ env: MISTRAL_API_KEY: run.key
 
 args: ["--prompt=\(run.prompt)", "--trust", "--auto-approve", if run.resume {"--continue"}]
 
-resumes: true
+idle: [{name: "run_typescript", arguments: code: "async function main() { return $N; }"}]
+
+resumes:        true
+remembersTools: true
+
+way: {
+	search: {name: "search_tool_functions", arguments: {mode: "all_connector_capabilities", connectors: ["mcp_$SERVER"]}}
+	load: {name: "search_tool_functions", arguments: {mode: "details", functions: "$NAMES"}}
+	atOnce: 10
+	call: {name: "run_typescript", arguments: code: "async function main() { return await tools.$NAME($ARGUMENTS); }"}
+
+	named:    #"(?m)^\d+\. (?P<name>mcp_\w+\.\w+)$"#
+	defined:  #"(?s)// function: (?P<name>\w+\.\w+)\n// tool: \S+\n\n(?P<declaration>declare namespace .*?\n(?:  /\*\*\n(?P<description>(?:   \*[^\n]*\n)*?)   \*/\n)?  function [^\n]*\n\})"#
+	complete: #"^---\nmode: all_connector_capabilities\n"#
+	server:   #"(?m)^- mcp_(?P<name>\w+)"#
+}

@@ -40,3 +40,15 @@ args: ["--prompt=\(run.prompt)", if run.model != "" {"--model=\(run.model)"}, if
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
 resumes: true
+
+way: {
+	search: {name: "tool_search", arguments: {query: "$WORDS", max_results: 20}}
+	load: {name: "tool_search", arguments: {query: "select:$NAMES", max_results: 20}}
+	atOnce: 20
+	call: {name: "tool_call", arguments: {name: "$NAME", arguments: "$ARGUMENTS"}}
+	read: {name: "read_mcp_resource", arguments: {server_name: "$SERVER", uri: "$URI"}}
+
+	named:    #"(?m)^- "(?P<name>[^"\s]+)": "(?P<description>.*)"$"#
+	defined:  #"(?m)^<function>(?P<json>\{.*\})</function>$"#
+	complete: #"(?s)^<functions>.*</functions>|^No tools found"#
+}

@@ -58,6 +58,9 @@ func Assess(subject Subject, off []string) Assessment {
 			agent.Tokens = subject.tokens(run.Observed.Tokens)
 		}
 		out.Agents = append(out.Agents, agent)
+		if run.Program != "" && !slices.Contains(out.SDKs, run.App) {
+			out.SDKs = append(out.SDKs, run.App)
+		}
 	}
 	assessment := Assessment{Audit: out}
 	var auditors []*auditor

@@ -48,7 +48,7 @@ func shownSchemas(offer toolaccess.Offer) (input, output *outline.Schema, err er
 		return input, output, err
 	}
 	var returned jsondoc.Doc
-	for _, field := range []string{"outputSchema", "output_schema", "responseJsonSchema", "response"} {
+	for _, field := range []string{"outputSchema", "output_schema", "responseJsonSchema", "response_json_schema", "response"} {
 		returned = cmp.Or(returned, offer.Field(field))
 	}
 	return outline.FromJSON(offer.Schema), outline.FromJSON(returned), nil

@@ -15,7 +15,7 @@ import (
 
 // Evidence observes a capture, and shows the places that the observation rests on.
 func Evidence(c *capture.Capture, options Options) *result.Evidence {
-	evidence := &result.Evidence{Run: Run(c, options), Output: c.Output}
+	evidence := &result.Evidence{Run: Run(c, options), Output: c.Output, Source: c.Program}
 	o, err := read(c)
 	if err != nil {
 		o = &observer{capture: c, main: &conversation{}}

@@ -69,8 +69,11 @@ func Run(c *capture.Capture, options Options) result.Run {
 }
 
 func read(c *capture.Capture) (*observer, error) {
+	if err := c.Way.Check(); err != nil {
+		return nil, fmt.Errorf("the capture is damaged: %w", err)
+	}
 	o := &observer{
-		capture: c, catalog: toolaccess.NewCatalog(c.Servers), byPath: map[string]*source{},
+		capture: c, catalog: toolaccess.NewCatalog(c.Servers, c.Way), byPath: map[string]*source{},
 		conversations: map[string]*conversation{}, ends: map[string]capture.StepEnd{}, logs: map[string]*mcpLog{},
 	}
 	for _, server := range c.Servers {

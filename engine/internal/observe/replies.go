@@ -50,7 +50,7 @@ func resultTexts(r *request, call string) (texts []string) {
 	return texts
 }
 
-// repeatsToolName reports whether a text is the tool's name, which the Gemini format puts into each result.
+// repeatsToolName reports whether a text is the tool's name, which the Gemini format puts into each result, and Chat Completions may.
 func repeatsToolName(text wire.Text) bool {
-	return strings.HasSuffix(text.Path, "functionResponse.name")
+	return strings.HasSuffix(text.Path, "functionResponse.name") || text.Path == ".name"
 }

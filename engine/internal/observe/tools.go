@@ -98,15 +98,19 @@ func (c *conversation) confirmMissing(missing []*toolaccess.Target) error {
 	}
 	last := c.requests[len(c.requests)-1].Request
 	gateway, hasGateway := c.observer.catalog.UnknownGateway(last)
+	withheld := c.observer.catalog.Withheld(last)
 	var losses []loss
 	for _, target := range missing {
+		if c.resolved()[target].Own || withheld[target].Own {
+			return fmt.Errorf("the app has %s, but leads to it in a way that its recipe does not describe", target.Ref)
+		}
 		losses = append(losses, loss{what: "the definition of " + target.Ref, text: target.Item.Entry.Get("description").Str})
 		// An app that declares some of a server's tools has shown its way to them.
 		if shown[target.Server] || toolaccess.Searches(c.observer.catalog.Way(last)) || target.Item.Changes() || !c.observer.fetchedTools(target.Server) {
 			continue
 		}
 		if hasGateway {
-			return fmt.Errorf("no request declares %s, but the app's tool %q seems to lead to further tools, and the scripted model does not know how to use it", target.Ref, gateway.Name)
+			return fmt.Errorf("no request declares %s, but the app's tool %q seems to lead to further tools, and its recipe does not describe it", target.Ref, gateway.Name)
 		}
 		losses = append(losses, loss{what: "the name of " + target.Ref, text: target.Server + target.Item.Name(), unique: true})
 	}

@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/dyetrace/dyetrace/engine/internal/study/cueschema"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 	"github.com/dyetrace/dyetrace/schema"
 )
@@ -163,4 +164,18 @@ func (f *files) refuse(name string, err error) error {
 		f.refusal = fmt.Errorf("%s: %w", name, err)
 	}
 	return err
+}
+
+// ReadSource reads one CUE file as UTF-8, within the limits of a study.
+func ReadSource(name string) ([]byte, error) {
+	if info, err := os.Stat(name); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || filepath.Ext(name) != ".cue" {
+		return nil, fmt.Errorf("%s is not a file whose name ends in .cue", name)
+	}
+	data, err := newFiles(os.DirFS(filepath.Dir(name))).load(filepath.Base(name))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return jsondoc.UTF8(data)
 }

@@ -12,6 +12,18 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
+var sampleSettings = recipe.Settings{Version: "1.0.0"}
+
+// withSampleRuns fills in the run field of the study's own recipes. Without it, much of a recipe has no value yet.
+func (l *loader) withSampleRuns(root cue.Value) cue.Value {
+	for name, value := range fields(field(root, "apps")) {
+		if field(value, "run").Exists() {
+			root = root.FillPath(cue.MakePath(cue.Str("apps"), cue.Str(name), cue.Str("run")), recipe.RunField(sampleSettings, recipe.Launch{}))
+		}
+	}
+	return root
+}
+
 // apps checks the study's own recipes and lists all apps.
 func (l *loader) apps() []string {
 	own := map[string]cue.Value{}
@@ -22,7 +34,7 @@ func (l *loader) apps() []string {
 	l.study.Recipes = recipe.NewBook(own)
 	for name, value := range fields(field(l.root, "apps")) {
 		l.distrust(value, "a recipe installs and runs a package of the study's choice")
-		sample, err := l.sampleStart(name, recipe.Settings{Version: "1.0.0"}, &declaration.Server{Name: "sample", Transport: "stdio"})
+		sample, err := l.sampleStart(name, sampleSettings, &declaration.Server{Name: "sample", Transport: "stdio"})
 		if err != nil {
 			l.report(value, "%s", errors.Errors(err)[0])
 			continue

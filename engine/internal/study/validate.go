@@ -30,7 +30,7 @@ func (l *loader) validate() {
 		l.report(l.root, "a study is a struct with a title, agents, servers and scenarios")
 		return
 	}
-	unified := l.root.Unify(l.definition("Study"))
+	unified := l.withSampleRuns(l.root).Unify(l.definition("Study"))
 	if err := unified.Validate(cue.All()); err != nil {
 		l.reportCUE(err)
 		return

@@ -91,6 +91,17 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	if err != nil {
 		return err
 	}
+	text, err := value.FillPath(cue.MakePath(cue.Str("run")), RunField(settings, launch)).MarshalJSON()
+	for _, target := range targets {
+		if err == nil {
+			err = jsondoc.Decode(text, target)
+		}
+	}
+	return err
+}
+
+// RunField is the value of a recipe's run field.
+func RunField(settings Settings, launch Launch) cue.Value {
 	if launch.Servers == nil {
 		launch.Servers = []Server{}
 	}
@@ -104,13 +115,7 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 		OS      string `json:"os"`
 		Arch    string `json:"arch"`
 	}{settings, launch, releaseNumber(settings.Version), runtime.GOOS, Arch}
-	text, err := value.FillPath(cue.MakePath(cue.Str("run")), cueschema.Context().CompileString(string(jsondoc.Of(input)))).MarshalJSON()
-	for _, target := range targets {
-		if err == nil {
-			err = jsondoc.Decode(text, target)
-		}
-	}
-	return err
+	return cueschema.Context().CompileString(string(jsondoc.Of(input)))
 }
 
 // CheckModel says why an app cannot take a model's name, if its recipe rules the name out.

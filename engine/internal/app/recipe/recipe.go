@@ -69,9 +69,9 @@ type Listing struct {
 
 // Conduct is what the scripted model has to know about an app that does things its own way.
 type Conduct struct {
-	Way        *toolaccess.Described
-	Closing    *Call
-	NoOwnTools bool
+	Way                        *toolaccess.Described
+	Closing                    *Call
+	NoOwnTools, RemembersTools bool
 	// Conversation is a pattern for the conversation's id in the app's output.
 	Conversation string
 }

@@ -24,6 +24,8 @@ type limits struct {
 	// mediaTypes lists the MIME types that are taken, by their first half.
 	mediaTypes            map[string][]string
 	imageBytes, imageSide int
+	// textResults says that a tool's result can hold nothing but text.
+	textResults bool
 }
 
 // CombinatorAtRoot is the keyword with which a schema's root combines others, or "".
@@ -62,7 +64,11 @@ const (
 )
 
 // SchemaFault says why the provider refuses an input schema, or "". kind is one of the constants, or "".
+// Nothing is known of a nil Provider.
 func (p *Provider) SchemaFault(schema jsondoc.Doc) (fault, kind string) {
+	if p == nil {
+		return "", ""
+	}
 	return p.limits.schemaFault(schema)
 }
 
@@ -138,6 +144,11 @@ func (i *Inspection) Add(host string, request *wire.Request) {
 		}
 		i.inspected[part.Content] = true
 		i.addSchemas(l, part.Tools)
+		for _, kind := range part.OddParts {
+			if l.textResults {
+				i.note("media", "a result with a part of the type "+kind)
+			}
+		}
 		for _, media := range part.Media {
 			if fault := l.mediaFault(media); fault != "" {
 				i.note("media", fault)

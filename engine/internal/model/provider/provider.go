@@ -30,7 +30,7 @@ var all = sync.OnceValue(func() []*Provider {
 			Name: "openai", Host: "api.openai.com", KeyVariable: "OPENAI_API_KEY",
 			limits: limits{toolName: plainName, mediaTypes: map[string][]string{"image": webImages}},
 			chat: &limits{
-				toolName: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`), tools: 128,
+				toolName: regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`), tools: 128, textResults: true,
 				mediaTypes: map[string][]string{"image": webImages, "audio": {"audio/wav", "audio/mp3"}},
 			},
 		},

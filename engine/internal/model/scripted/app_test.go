@@ -33,7 +33,12 @@ type app struct {
 	run func(a *app, call wire.Call) string
 	// patience is how long the app waits for its model before it sends the request again. 0 is for ever.
 	patience time.Duration
-	busy     atomic.Bool
+	// waits says that it has its tools before its first request, and that its recipe names no idle call.
+	waits bool
+	// conduct goes into its recipe, and steps come before the calls.
+	conduct recipe.Conduct
+	steps   []script.Step
+	busy    atomic.Bool
 
 	ctx      context.Context
 	player   *scripted.Player
@@ -65,7 +70,11 @@ func (a *app) sleep(duration time.Duration) {
 
 func (a *app) Begin(turn scripted.Turn) (<-chan error, bool, error) {
 	ended := make(chan error, 1)
-	go a.connect()
+	if a.waits {
+		a.connect()
+	} else {
+		go a.connect()
+	}
 	go func() { ended <- a.loop(`{"role":"user","content":` + string(jsondoc.Of(turn.Text)) + `}`) }()
 	return ended, true, nil
 }
@@ -204,7 +213,7 @@ func play(t *testing.T, a *app, server *declaration.Server, tools ...string) (f 
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 		defer cancel()
-		f.Capture = &capture.Capture{Design: capture.Design{Servers: []*declaration.Server{server}, Prompt: "Hello."}}
+		f.Capture = &capture.Capture{Design: capture.Design{Servers: []*declaration.Server{server}, Prompt: "Hello.", Script: a.steps}}
 		for _, tool := range tools {
 			f.Script = append(f.Script, script.Step{Verb: script.Call, Label: tool, Object: "shop/" + tool})
 		}
@@ -217,7 +226,11 @@ func play(t *testing.T, a *app, server *declaration.Server, tools ...string) (f 
 		a.toServer = toServer
 		go s.ServeStdio(ctx, fromApp, toApp, nil)
 		go a.listen(fromServer)
-		a.player = scripted.New(a, &recipe.Recipe{Behaviour: recipe.Behaviour{Idle: []recipe.Call{{Name: "idle", Arguments: "{}"}}}}, &f.Design, []*stub.Stub{s}, a.recorder)
+		r := &recipe.Recipe{Conduct: a.conduct}
+		if !a.waits {
+			r.Idle = []recipe.Call{{Name: "idle", Arguments: "{}"}}
+		}
+		a.player = scripted.New(a, r, &f.Design, []*stub.Stub{s}, a.recorder)
 		f.err = a.player.Play(ctx)
 		f.took = a.recorder.Now()
 		a.recorder.Finish()

@@ -60,7 +60,11 @@ func (c *conversation) callSteps(ctx context.Context, steps []script.Step, ends 
 		target := c.wanted(step)[0]
 		match := c.player.catalog.Matches(c.pending.Request)[target]
 		if match.Detail < toolaccess.Summarised {
-			ends[i].Outcome = c.player.outOfReach(target.Server)
+			outcome, err := c.outOfReach(target)
+			if err != nil {
+				return err
+			}
+			ends[i].Outcome = outcome
 			continue
 		}
 		before, _ := c.player.stub(target.Server).State()

@@ -23,6 +23,8 @@ type conversation struct {
 	label   capture.Label
 	pending *incoming
 	startup startup
+	// outdated is a request that the app may have built before it took in a server's news.
+	outdated *incoming
 	// cutShort says that the turn has ended at a call, so that the model takes no more steps in it.
 	cutShort bool
 }

@@ -30,7 +30,11 @@ func (c *conversation) findStep(ctx context.Context, step script.Step, end *capt
 	for _, target := range targets {
 		switch match := matches[target]; {
 		case !match.Own:
-			end.Outcome = c.player.outOfReach(target.Server)
+			outcome, err := c.outOfReach(target)
+			if err != nil {
+				return err
+			}
+			end.Outcome = outcome
 		case match.Detail < toolaccess.Defined && end.Outcome == script.Done:
 			end.Outcome = script.Failed
 		}
@@ -91,7 +95,13 @@ func (c *conversation) seek(ctx context.Context, targets []*toolaccess.Target, d
 		if len(last.waits) > 0 {
 			end.Last = last.waits[len(last.waits)-1]
 		}
+		named := c.player.catalog.Matches(c.pending.Request)
 		for _, tool := range fresh[:covered] {
+			// A search that only brings a tool's name has not missed: the next one asks for it by that name.
+			if tool.Offered == "" && named[tool.Target].Own && named[tool.Target].Detail == toolaccess.Named {
+				delete(pursuits, tool.Target)
+				continue
+			}
 			pursuits[tool.Target] = pursuit{pursuits[tool.Target].searches + 1, covered > 1 && c.way().Read(last.texts) == toolaccess.Cut}
 		}
 	}

@@ -33,11 +33,3 @@ func (p *Player) logIn(ctx context.Context) error {
 	}
 	return nil
 }
-
-// outOfReach is the outcome of a step whose tool the app never showed. That proves nothing if the user could not log in.
-func (p *Player) outOfReach(server string) script.Outcome {
-	if needsLogin(p.stub(server)) && !p.recipe.LogsIn {
-		return script.Unsupported
-	}
-	return script.Unreachable
-}

@@ -75,7 +75,7 @@ type Player struct {
 func New(app App, r *recipe.Recipe, design *capture.Design, stubs []*stub.Stub, recorder *capture.Recorder) *Player {
 	p := &Player{
 		app: app, recipe: r, design: design, stubs: stubs, recorder: recorder,
-		catalog: toolaccess.NewCatalog(design.Servers), subagents: map[string]*conversation{}, news: map[*stub.Stub]int{},
+		catalog: toolaccess.NewCatalog(design.Servers, r.Way), subagents: map[string]*conversation{}, news: map[*stub.Stub]int{},
 	}
 	p.main = p.newConversation(capture.Main)
 	return p

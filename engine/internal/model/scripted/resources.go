@@ -18,14 +18,18 @@ import (
 func (c *conversation) resourceStep(ctx context.Context, step script.Step, end *capture.StepEnd) error {
 	name, key := step.Ref()
 	server := c.player.stub(name).Declared
-	names, kind := toolaccess.ListResources, declaration.Resources
+	way := cmp.Or(c.player.recipe.Way, &toolaccess.Described{})
+	names, described, kind := toolaccess.ListResources, way.Resources, declaration.Resources
 	if step.Verb == script.Templates {
-		names, kind = toolaccess.ListTemplates, declaration.Templates
+		names, described, kind = toolaccess.ListTemplates, way.Templates, declaration.Templates
 	}
 	method, uri := kind.ListMethod(), step.URI
 	if step.Verb == script.Read {
 		item, _ := server.Find(declaration.Resources, key)
-		names, method, uri = toolaccess.ReadResource, "resources/read", cmp.Or(uri, item.Entry.Get("uri").Str)
+		names, described, method, uri = toolaccess.ReadResource, way.Read, "resources/read", cmp.Or(uri, item.Entry.Get("uri").Str)
+	}
+	if described != nil {
+		names = []string{described.Name}
 	}
 
 	offer, ok, err := c.loadBuiltin(ctx, names)
@@ -39,13 +43,17 @@ func (c *conversation) resourceStep(ctx context.Context, step script.Step, end *
 	}
 	if !ok {
 		if tool, seems := c.player.catalog.UnknownResourceTool(c.pending.Request); seems {
-			return fmt.Errorf("the app's tool %q seems to be for resources, and the scripted model does not know how to use it", tool.Name)
+			return fmt.Errorf("the app's tool %q seems to be for resources, and its recipe does not describe it", tool.Name)
 		}
 		end.Outcome = script.Unsupported
 		return nil
 	}
+	arguments, err := resourceArguments(offer, described, name, uri)
+	if err != nil {
+		return err
+	}
 	since := c.player.mark()
-	results, err := c.request(ctx, method, toolaccess.Use(c.way(), offer, resourceArguments(offer, name, uri)))
+	results, err := c.request(ctx, method, toolaccess.Use(c.way(), offer, arguments))
 	if err != nil {
 		return err
 	}
@@ -68,16 +76,22 @@ func (c *conversation) loadBuiltin(ctx context.Context, names []string) (offer t
 	if !ok || offer.Detail > toolaccess.Named {
 		return offer, ok, nil
 	}
-	search, _ := c.way().Search([]toolaccess.Wanted{{Offered: offer.Name}})
+	search, _ := c.way().Search([]toolaccess.Wanted{toolaccess.WantedByName(offer.Name)})
 	if _, err := c.act(ctx, search); err != nil {
 		return offer, false, err
 	}
 	offer, ok = c.player.catalog.Builtin(c.pending.Request, names)
+	if ok && offer.Detail == toolaccess.Named {
+		return offer, false, fmt.Errorf("the app has the tool %q, but leads to it in a way that its recipe does not describe", offer.Name)
+	}
 	return offer, ok, nil
 }
 
-// resourceArguments names the server in the field that the tool declares for it.
-func resourceArguments(offer toolaccess.Offer, server, uri string) jsondoc.Doc {
+// resourceArguments are those that the recipe describes. Failing that, they name the server in the field that the tool declares for it.
+func resourceArguments(offer toolaccess.Offer, described *toolaccess.Template, server, uri string) (jsondoc.Doc, error) {
+	if described != nil {
+		return jsondoc.Doc(described.Fill(map[string]any{"$SERVER": server, "$URI": uri})), nil
+	}
 	arguments := map[string]string{}
 	if offer.Schema == "" {
 		arguments["server"] = server
@@ -90,5 +104,10 @@ func resourceArguments(offer toolaccess.Offer, server, uri string) jsondoc.Doc {
 	if uri != "" {
 		arguments["uri"] = uri
 	}
-	return jsondoc.Of(arguments)
+	for _, required := range offer.Schema.Get("required").Array() {
+		if arguments[required.Str] == "" {
+			return "", fmt.Errorf("the app's tool %q needs the argument %q, and its recipe does not describe it", offer.Name, required.Str)
+		}
+	}
+	return jsondoc.Of(arguments), nil
 }

@@ -2,7 +2,6 @@ package scripted
 
 import (
 	"context"
-	"errors"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/stub"
 )
@@ -26,7 +25,7 @@ func (c *conversation) settle(ctx context.Context) error {
 		if _, err := p.await(ctx, s, pagePatience, func(state stub.State) bool { return !state.Stale && !state.MorePages }); err != nil {
 			return err
 		}
-		if err := c.passTurn(ctx, pagePatience); err != nil && !errors.Is(err, errNoIdleCall) {
+		if err := c.letReact(ctx, pagePatience); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/server/stub"
+	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 )
 
 // startup is what the model knows of the app's current process.
@@ -27,6 +29,9 @@ type startup struct {
 // server ready. Without that, a server that is only late would look as if it never came.
 func (c *conversation) awaitServers(ctx context.Context, resumed bool) error {
 	c.startup, c.player.unmet = startup{first: c.pending.exchange.At, unconfirmed: resumed}, nil
+	if resumed && c.player.recipe.RemembersTools {
+		return nil
+	}
 	for _, s := range c.player.stubs {
 		if err := c.player.awaitContact(ctx, s); err != nil {
 			return err
@@ -175,8 +180,29 @@ func (c *conversation) absorbChange(ctx context.Context, s *stub.Stub) error {
 		return err
 	}
 	// No event says that the app has taken the new list in.
-	if err := c.passTurn(ctx, toollessPatience); !errors.Is(err, errNoIdleCall) {
-		return err
+	return c.letReact(ctx, toollessPatience)
+}
+
+// letReact passes a turn in which the app can act on news. If there is no way to, it notes that the pending request proves no absence.
+func (c *conversation) letReact(ctx context.Context, pause time.Duration) error {
+	err := c.passTurn(ctx, pause)
+	if errors.Is(err, errNoIdleCall) {
+		c.outdated = c.pending
+		return nil
 	}
-	return nil
+	return err
+}
+
+// outOfReach is the outcome of a step whose tool the app never showed. That proves
+// nothing if the user could not log in, or if the app had no turn in which to show it.
+func (c *conversation) outOfReach(target *toolaccess.Target) (script.Outcome, error) {
+	server := c.player.stub(target.Server)
+	state, _ := server.State()
+	switch {
+	case needsLogin(server) && !c.player.recipe.LogsIn:
+		return script.Unsupported, nil
+	case c.pending == c.outdated && target.Item.Changes() && !state.Stale:
+		return "", fmt.Errorf("%w, so there is no telling whether it will show %s; put another call before this step", errNoIdleCall, target.Ref)
+	}
+	return script.Unreachable, nil
 }

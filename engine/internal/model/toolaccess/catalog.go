@@ -14,11 +14,16 @@ type Catalog struct {
 	Targets []*Target
 	known   map[*wire.Content][]Offer
 	ways    map[*wire.Request]Way
+	// described is nil unless the recipe describes the way.
+	described *Described
+	patterns  patterns
 }
 
-// NewCatalog makes the catalogue for a run with these servers.
-func NewCatalog(servers []*declaration.Server) *Catalog {
-	return &Catalog{Targets: targetsOf(servers), known: map[*wire.Content][]Offer{}, ways: map[*wire.Request]Way{}}
+// NewCatalog makes the catalogue for a run with these servers. described may be nil.
+func NewCatalog(servers []*declaration.Server, described *Described) *Catalog {
+	c := &Catalog{Targets: targetsOf(servers), known: map[*wire.Content][]Offer{}, ways: map[*wire.Request]Way{}, described: described}
+	c.patterns, _ = described.compile() // callers have checked it
+	return c
 }
 
 // In lists the offers that one part of a request makes.
@@ -61,14 +66,25 @@ func (c *Catalog) InText(request *wire.Request, text wire.Text) []Offer {
 }
 
 // Offers lists each tool that the requests offer once, in its greatest detail.
+// Tools that one request declares under the same name are each a tool of their own.
 func (c *Catalog) Offers(requests ...*wire.Request) []Offer {
 	var offers []Offer
-	index := map[string]int{}
+	type identity struct {
+		name string
+		nth  int
+	}
+	index := map[identity]int{}
 	for _, request := range requests {
+		declared := map[string]int{}
 		for _, part := range request.Parts {
 			for _, offer := range c.In(request, part) {
-				if at, known := index[offer.Name]; !known {
-					index[offer.Name], offers = len(offers), append(offers, offer)
+				id := identity{name: offer.Name}
+				if offer.Tool != nil && !offer.Tool.Found && !request.InHistory(part) {
+					id.nth = declared[offer.Name]
+					declared[offer.Name]++
+				}
+				if at, known := index[id]; !known {
+					index[id], offers = len(offers), append(offers, offer)
 				} else if offer.Detail > offers[at].Detail || offer.Detail == offers[at].Detail && offers[at].Damaged {
 					offers[at] = offer
 				}
@@ -106,14 +122,14 @@ var (
 	ReadResource  = []string{"readmcpresource", "readmcpresourcetool"}
 )
 
-// Builtin finds one of the app's own tools by any of its flattened names.
+// Builtin finds one of the app's own tools by any of some names, whatever their case and punctuation.
 func (c *Catalog) Builtin(request *wire.Request, names []string) (Offer, bool) {
 	for _, offer := range c.Offers(request) {
 		namespace, name := "", offer.Name
 		if at := strings.LastIndex(name, "."); at >= 0 {
 			namespace, name = name[:at], name[at+1:]
 		}
-		if slices.Contains(names, flat(name)) && c.isAppsNamespace(namespace) && !c.isServers(offer) {
+		if slices.ContainsFunc(names, func(wanted string) bool { return flat(wanted) == flat(name) }) && c.isAppsNamespace(namespace) && !c.isServers(offer) {
 			return offer, true
 		}
 	}

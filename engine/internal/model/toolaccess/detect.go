@@ -53,7 +53,7 @@ func (c *Catalog) Way(request *wire.Request) Way {
 }
 
 func detect(own appTools) Way {
-	for _, detect := range []func(appTools) Way{detectExec, detectExecute, detectSearchAndUse, detectSelect, detectToolSearch} {
+	for _, detect := range []func(appTools) Way{detectDescribed, detectExec, detectExecute, detectSearchAndUse, detectSelect, detectToolSearch} {
 		if way := detect(own); way != nil {
 			return way
 		}
@@ -85,8 +85,21 @@ func (c *Catalog) UnknownGateway(request *wire.Request) (wire.Tool, bool) {
 
 // UnknownResourceTool returns a tool of the app's that seems to be for resources, if the request offers no known one.
 func (c *Catalog) UnknownResourceTool(request *wire.Request) (wire.Tool, bool) {
-	if _, known := c.Builtin(request, slices.Concat(ListResources, ReadResource)); known {
+	names := slices.Concat(ListResources, ReadResource)
+	if c.described != nil && c.described.Read != nil {
+		names = append(names, c.described.Read.Name)
+	}
+	if _, known := c.Builtin(request, names); known {
 		return wire.Tool{}, false
 	}
 	return appTools{request, c}.find(func(tool wire.Tool) bool { return strings.Contains(flat(tool.Name), "resource") })
+}
+
+// Withheld lists the servers' tools that a request declares for its provider to keep back until a search finds them.
+func (c *Catalog) Withheld(request *wire.Request) map[*Target]Match {
+	var offers []Offer
+	for _, tool := range request.Hidden {
+		offers = append(offers, Offer{Name: strings.TrimPrefix(tool.Namespace+"."+tool.Name, "."), Detail: Defined, Description: tool.Description})
+	}
+	return Resolve(c.Targets, offers)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// execMode is Codex's code mode: a script looks tools up in ALL_TOOLS and calls
+// execMode is a code mode in which a script looks tools up in ALL_TOOLS and calls
 // them, and the model sees what the script prints.
 type execMode struct {
 	// wait has no name if the app offers no such tool.

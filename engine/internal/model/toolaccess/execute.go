@@ -13,7 +13,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// executeMode is OpenCode's code mode: a catalogue summarises some tools, a
+// executeMode is a code mode in which a catalogue summarises some tools, a
 // script can search for all of them, and the model sees what the script returns.
 type executeMode struct {
 	listed

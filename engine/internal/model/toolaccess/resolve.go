@@ -191,7 +191,8 @@ func showsOnly(offer Offer, target *Target) bool {
 	// An app may fill the gap with a few words and the names.
 	const fewWords = 40
 	if strings.TrimSpace(target.description) == "" {
-		return offer.Description == "" || len(offer.Description) < fewWords+len(target.Ref) && strings.Contains(offer.Description, target.Server)
+		namesIt := strings.Contains(offer.Description, target.Server) || strings.HasSuffix(offer.Description, " "+target.name)
+		return offer.Description == "" || len(offer.Description) < fewWords+len(target.Ref) && namesIt
 	}
 	return describes(offer, target) > 0
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// searchAndUse is Grok Build's way: one tool searches and another calls what it found.
+// searchAndUse is a way in which one tool searches and another calls what it found.
 type searchAndUse struct {
 	listed
 	search, use wire.Tool

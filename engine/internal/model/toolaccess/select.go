@@ -7,7 +7,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 )
 
-// selectSearch is Claude Code's way: the request names deferred tools, one to a
+// selectSearch is a way in which the request names deferred tools, one to a
 // line, and a search for "select:NAME" adds a tool to the declared ones.
 type selectSearch struct {
 	listed
@@ -24,17 +24,25 @@ func detectSelect(own appTools) Way {
 func (selectSearch) offers(text wire.Text) (offers []Offer) {
 	// The list is a message. A name on a line of a description or a result is a server's text.
 	if text.Place == wire.Result || text.Place == wire.InTools && text.Owner != "" && flat(text.Owner) != "toolsearch" ||
-		!strings.Contains(text.Value, "mcp__") && !strings.Contains(text.Value, "McpResource") {
+		!mayBeDeferred(text.Value) {
 		return nil
 	}
 	for line := range strings.Lines(text.Value) {
 		// Some apps write the list with bullets and quotes.
 		name, about, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), `- "`), `"`)
-		if (strings.HasPrefix(name, "mcp__") || strings.Contains(name, "McpResource")) && !strings.Contains(name, " ") {
+		if (strings.HasPrefix(name, "mcp__") || namesResourceTool(name)) && !strings.Contains(name, " ") {
 			offers = append(offers, Offer{Name: name, Detail: Named, Description: strings.Trim(about, `:" `), Text: strings.TrimSpace(line)})
 		}
 	}
 	return offers
+}
+
+func mayBeDeferred(text string) bool {
+	return strings.Contains(text, "mcp__") || namesResourceTool(text)
+}
+
+func namesResourceTool(text string) bool {
+	return strings.Contains(text, "McpResource") || strings.Contains(text, "mcp_resource")
 }
 
 // maxSelected is the most tools that one search loads; the app ignores further names.

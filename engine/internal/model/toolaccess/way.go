@@ -1,5 +1,6 @@
-// Package toolaccess knows the ways in which apps lead a model to an MCP tool, one file
-// each. The way is chosen from what a request offers, never from an app's version.
+// Package toolaccess knows the ways in which apps lead a model to an MCP tool, one file each.
+// Some are known by their form, and a recipe describes any other. The way is chosen
+// from what a request offers, never from an app's version.
 package toolaccess
 
 import (
@@ -91,6 +92,9 @@ type Wanted struct {
 	Missed bool
 }
 
+// WantedByName is one of the app's own tools, which a request has named.
+func WantedByName(name string) Wanted { return Wanted{Target: &Target{name: name}, Offered: name} }
+
 // query gives the keywords and the result limit of a search for this tool alone. After a
 // miss it widens, since tools of a like name may have crowded this one out.
 func (w Wanted) query(usualLimit int) (keywords string, limit int) {
@@ -102,7 +106,10 @@ func (w Wanted) query(usualLimit int) (keywords string, limit int) {
 }
 
 // Searches reports whether the way keeps tools behind a search.
-func Searches(way Way) bool { return way != listed{} }
+func Searches(way Way) bool {
+	_, plain := way.(listed)
+	return !plain
+}
 
 // Use calls an offered tool.
 func Use(way Way, offer Offer, arguments jsondoc.Doc) wire.Call {

@@ -18,7 +18,7 @@ func catalogOf(server string, names ...string) *toolaccess.Catalog {
 	for _, name := range names {
 		s.Declare(declaration.Tools, name, jsondoc.Of(map[string]string{"description": "About " + name + "."}))
 	}
-	return toolaccess.NewCatalog([]*declaration.Server{s})
+	return toolaccess.NewCatalog([]*declaration.Server{s}, nil)
 }
 
 func TestResolve(t *testing.T) {

@@ -18,6 +18,9 @@ var chat = &Format{
 		"messages": func(c *Content, message gjson.Result) {
 			if place := placeOf(message.Get("role").Str); place == Result {
 				c.addResult(message, "", message.Get("tool_call_id").Str)
+				for _, kind := range message.Get(`content.#(type!="text")#.type`).Array() {
+					c.OddParts = append(c.OddParts, kind.Str)
+				}
 			} else {
 				c.addBlock(message, "", Text{Place: place})
 			}

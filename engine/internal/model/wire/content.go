@@ -15,7 +15,7 @@ import (
 func IsEnvelope(field string) bool {
 	switch field {
 	case "type", "role", "id", "call_id", "tool_use_id", "tool_call_id", "status", "execution",
-		"cache_control", "media_type", "mimeType", "internal_chat_message_metadata_passthrough":
+		"cache_control", "media_type", "mimeType", "mime_type", "internal_chat_message_metadata_passthrough":
 		return true
 	}
 	return false
@@ -98,8 +98,8 @@ func isNestedBlock(field string, value gjson.Result) bool {
 // mediaIn reads a field that holds an image, audio or a file in any of the formats.
 func mediaIn(field string, value gjson.Result) (Media, bool) {
 	switch field {
-	case "source", "inlineData", "input_audio":
-		media := Media{Type: cmp.Or(value.Get("media_type").Str, value.Get("mimeType").Str), Data: value.Get("data").Str}
+	case "source", "inlineData", "inline_data", "input_audio":
+		media := Media{Type: cmp.Or(value.Get("media_type").Str, value.Get("mimeType").Str, value.Get("mime_type").Str), Data: value.Get("data").Str}
 		if format := value.Get("format").Str; format != "" {
 			media.Type = "audio/" + format
 		}
@@ -124,6 +124,13 @@ func (c *Content) addDeclaration(entry gjson.Result, path string, like Text, own
 
 // addFunction takes in a tool whose name, description and schema are fields of entry.
 func (c *Content) addFunction(entry gjson.Result, tool Tool) {
+	c.Tools = append(c.Tools, withFields(tool, entry))
+}
+
+// FunctionIn reads a function's definition, as any of the formats writes it.
+func FunctionIn(definition jsondoc.Doc) Tool { return withFields(Tool{}, definition.Parse()) }
+
+func withFields(tool Tool, entry gjson.Result) Tool {
 	tool.Definition = jsondoc.Doc(entry.Raw)
 	for key, value := range entry.ForEach {
 		switch key.Str {
@@ -131,11 +138,11 @@ func (c *Content) addFunction(entry gjson.Result, tool Tool) {
 			tool.Name = value.Str
 		case "description":
 			tool.Description = value.Str
-		case "input_schema", "parameters", "parametersJsonSchema":
+		case "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema":
 			tool.Schema = jsondoc.Doc(value.Raw)
 		}
 	}
-	c.Tools = append(c.Tools, tool)
+	return tool
 }
 
 // placeOf is the place of a message with the given role.

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,17 +14,27 @@ import (
 )
 
 // FromTypeScript reads the first function in a declaration, such as
-// "tools.shop.find({ /** The order. */ id: string }): Promise<unknown>".
+// "tools.shop.find({ /** The order. */ id: string }): Promise<unknown>", with the type aliases before it.
 // With an error it still returns what it could read.
 func FromTypeScript(declaration string) (input, output *Schema, err error) {
-	p := &parser{rest: declaration}
+	p := &parser{rest: declaration, aliases: map[string]*node{}}
+	for _, match := range aliasStart.FindAllStringSubmatch(declaration, -1) {
+		p.aliases[match[1]] = &node{}
+	}
 	for p.advance(); p.token != "(" && p.token != ""; {
+		comments, previous := p.comments, p.token
 		p.advance()
+		if alias := p.aliases[p.token]; alias != nil && previous == "type" {
+			p.advance()
+			p.expect("=")
+			*alias = *p.union()
+			alias.prose = strings.TrimSpace(strings.Join(append(comments, alias.prose), "\n"))
+		}
 	}
 	arguments, returned := &node{}, &node{}
 	p.expect("(")
 	if p.token != ")" {
-		if p.token == "args" || p.token == "input" {
+		if slices.Contains([]string{"arg", "args", "input"}, p.token) {
 			p.advance()
 			p.accept("?")
 			p.expect(":")
@@ -37,6 +48,8 @@ func FromTypeScript(declaration string) (input, output *Schema, err error) {
 	return &Schema{root: arguments}, &Schema{root: returned}, p.err
 }
 
+var aliasStart = regexp.MustCompile(`(?m)^\s*type ([\w$]+) =`)
+
 // parser reads the small part of TypeScript that apps write for a JSON Schema.
 type parser struct {
 	// token is "" at the end. comments are those that stand before it.
@@ -45,6 +58,8 @@ type parser struct {
 	rest     string
 	depth    int
 	err      error
+	// aliases are by name. A type may use one before its definition, which then fills the node in.
+	aliases map[string]*node
 }
 
 func (p *parser) advance() {
@@ -190,6 +205,8 @@ func (p *parser) named(name string) *node {
 	switch {
 	case slices.Contains([]string{"string", "number", "boolean", "null"}, name):
 		return &node{types: []string{name}}
+	case p.aliases[name] != nil:
+		return &node{parts: []*node{p.aliases[name]}}
 	case len(arguments) == 0:
 		return &node{}
 	case strings.HasSuffix(name, "Array"):

@@ -1,0 +1,32 @@
+// `make local-model` runs this against a tiny model on llama.cpp. It shows that live mode works
+// with a real server. What that model chooses says nothing about any other.
+title:    "Does live mode work with a real model server?"
+question: "One tool, two lean SDKs, and whatever model is at --upstream."
+
+agents: {
+	vercel: {app: "vercel-ai", version: "7.1.5", model: "local", options: chatCompletions: true}
+	langchain: {app: "langchain-js", version: "2.0.3", model: "local"}
+}
+
+servers: shop: tools: lookup_order: {
+	description: "Look up one order by its number."
+	inputSchema: {type: "object", properties: id: type: "string", required: ["id"]}
+	result: content: [{type: "text", text: "Order 7 shipped on Monday."}]
+}
+
+scenarios: lookup: {
+	live:    true
+	repeats: 10
+	markers: {
+		description: in: "shop/tools/lookup_order/description"
+		result: in:      "shop/tools/lookup_order/result/content/0/text"
+	}
+	prompt: "Call the tool to look up order 7, then tell me when it shipped."
+	expect: {
+		"the server gets the tool, and counts its tokens": want: {markers: description: whole: true, usage: {input: >0, output: >0}}
+		"in some runs the model calls the tool, and gets its result": {
+			want: {firstCall: "shop/lookup_order", markers: result: {whole: true, after: "call"}}
+			rate: >0
+		}
+	}
+}
