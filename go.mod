@@ -73,3 +73,8 @@ require (
 	golang.org/x/tools v0.53.0 // indirect
 	google.golang.org/protobuf v1.33.0 // indirect
 )
+
+ignore (
+	./bin
+	node_modules
+)

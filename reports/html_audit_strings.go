@@ -14,7 +14,7 @@ const mostStringRows = 2000
 // stringGroup is the strings of one tool, one other item, or the server itself.
 type stringGroup struct {
 	Name string
-	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in codex 0.161.0".
+	// Losses and Notes sum up what the apps do to the group, in phrases like "cut in app 1.2.3".
 	Losses, Notes []string
 	Table         tableView
 	// texts has each string's fate in each app.

@@ -31,7 +31,7 @@ Rules:` + ruleList(),
 		Example: `  dyetrace audit -- npx my-server
   dyetrace audit --try-fixes -- npx my-server
   dyetrace audit --baseline mcp-baseline.json --update -- npx my-server
-  dyetrace audit --agent claude-code@2.1.301 --call 'lookup={"id": "7"}' -- ./server
+  dyetrace audit --agent APP@1.2.3 --call 'lookup={"id": "7"}' -- ./server
   dyetrace audit --config .vscode/mcp.json
   dyetrace audit --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'`,
 		RunE: o.run,

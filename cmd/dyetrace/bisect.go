@@ -18,7 +18,7 @@ func newBisect() *cobra.Command {
 
 It exits 0 with an answer, also if the ends agree, and 3 if an end cannot be run.
 With the same --out, releases that were run before are not run again.`,
-		Example:           "  dyetrace bisect channels --agent claude --from 2.1.200 --to 2.1.301",
+		Example:           "  dyetrace bisect STUDY --agent NAME --from 1.2.0 --to 1.9.3",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeStudy,
 		RunE: func(cmd *cobra.Command, args []string) error {

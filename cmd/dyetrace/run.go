@@ -27,7 +27,7 @@ func newRun() *cobra.Command {
 If the study has a findings file, it also shows what drifted from it.
 A published site is a STUDY too: it runs on the same packages, against its own results.`,
 		Example: `  dyetrace run channels
-  dyetrace run channels --agent claude --out results
+  dyetrace run channels --agent all --out results
   dyetrace run my-study --update
   dyetrace run start-here --live --max-tokens 2000000`,
 		Args:              takes(1, 1),

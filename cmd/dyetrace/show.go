@@ -30,8 +30,8 @@ func newShow() *cobra.Command {
 		Short: "Show a run's requests, or a marker in its context",
 		Long:  "Show a run's requests, or a marker in its context.\n\nWithout a RUN it lists the folder's runs; without a flag it shows the run's timeline.",
 		Example: `  dyetrace show results
-  dyetrace show results tour.claude.1 --marker instructions
-  dyetrace show results tour.claude.1 --request 2`,
+  dyetrace show results SCENARIO.AGENT.1 --marker instructions
+  dyetrace show results SCENARIO.AGENT.1 --request 2`,
 		Args:              takes(1, 2),
 		ValidArgsFunction: completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -66,7 +66,7 @@ type AuditAgent struct {
 	Tokens *Tokens `json:"tokens"`
 }
 
-// Series is the app with its major version, such as "opencode@2".
+// Series is the app with its major version, such as "app@2".
 func (a AuditAgent) Series() string {
 	major, _, _ := strings.Cut(a.Version, ".")
 	return a.App + "@" + major

@@ -12,7 +12,7 @@ type Change struct {
 	Before, After string
 }
 
-// String reads like "tour: claude: instructions kept 2,048 -> 4,096".
+// String reads like "tour: agent: instructions kept 2,048 -> 4,096".
 func (c Change) String() string {
 	var out strings.Builder
 	for _, scope := range []string{c.Scenario, c.Agent} {

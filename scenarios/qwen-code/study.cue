@@ -1,9 +1,9 @@
 import "encoding/json"
 
 title:    "Qwen Code, added with a recipe"
-question: "Which MCP channels reach the model in an app that dyetrace does not know?"
+question: "Which MCP channels reach the model in a release that the built-in recipe does not cover?"
 
-// A recipe starts a program, so this study needs --trust.
+// This recipe takes the place of the built-in one. It starts a program, so the study needs --trust.
 apps: "qwen-code": {
 	run: _
 

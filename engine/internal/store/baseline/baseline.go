@@ -15,7 +15,7 @@ import (
 // Format is the version of the baselines that this release writes.
 const Format = 1
 
-// Baseline is by an app's series, such as "opencode@2", so that it holds for the app's next releases.
+// Baseline is by an app's series, such as "app@2", so that it holds for the app's next releases.
 type Baseline struct {
 	Format int            `json:"format"`
 	Apps   map[string]App `json:"apps"`

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 )
 
@@ -17,7 +18,13 @@ import (
 type Scrubber struct{ private *regexp.Regexp }
 
 // commonAccounts say nothing about a person, and are ordinary words too.
-var commonAccounts = []string{"root", "user", "admin", "runner", "ubuntu", "node", "nobody", "test", "dev", "app", "build", "agent", "claude", "codex"}
+var commonAccounts = []string{"root", "user", "admin", "runner", "ubuntu", "node", "nobody", "test", "dev", "app", "build", "agent"}
+
+// isCommon also covers accounts that are named after an app, whose name the results need.
+func isCommon(account string) bool {
+	return slices.Contains(commonAccounts, account) ||
+		slices.ContainsFunc(recipe.Builtin(), func(app string) bool { return slices.Contains(strings.Split(app, "-"), account) })
+}
 
 // NewScrubber learns what is private from this process's environment.
 func NewScrubber() *Scrubber {
@@ -40,7 +47,7 @@ func NewScrubber() *Scrubber {
 		}
 	}
 	for _, name := range names {
-		if len(name) > 2 && !slices.Contains(commonAccounts, name) {
+		if len(name) > 2 && !isCommon(name) {
 			patterns = append(patterns, before+"("+regexp.QuoteMeta(name)+`)\b`)
 		}
 	}
