@@ -65,6 +65,9 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 			if p == nil || setup.ready.Recipe.ScriptedOnly {
 				return nil, fmt.Errorf("agent %q cannot run live: the recipe of %s is for a scripted model only", agent.Name, agent.App)
 			}
+			if agent.Terminal {
+				return nil, fmt.Errorf("agent %q cannot run live: in the terminal the scripted user would approve whatever a model asks for", agent.Name)
+			}
 			key := strings.TrimSpace(os.Getenv(p.KeyVariable))
 			setup.ready.Forwarder = &live.Forwarder{Host: p.Host, Upstream: upstream, Dummy: run.DummyKey, Key: key}
 			if key == "" {

@@ -50,9 +50,13 @@ func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
 }
 
 func factsOf(job study.Job, version string, live bool) result.Facts {
-	return result.Facts{
+	facts := result.Facts{
 		ID: job.ID(), Scenario: job.Scenario.Name, Agent: job.Agent.Name, App: job.Agent.App, Version: version, Repeat: job.Repeat, Mode: modeOf(live),
 	}
+	if job.Agent.Terminal {
+		facts.Interface = result.Terminal
+	}
+	return facts
 }
 
 // each calls do for every run that is not skipped, in parallel.

@@ -25,6 +25,11 @@ func (s Screen) Evidence(e *result.Evidence) {
 	}
 	if e.Status != result.OK && e.Output != "" {
 		s.line("")
+		if e.Interface == result.Terminal {
+			s.line("The app's last screen:")
+			s.terminalText(e.Output)
+			return
+		}
 		s.line("The end of the app's output:")
 		for line := range strings.SplitSeq(e.Output, "\n") {
 			s.paragraph(faint, "  | ", line)
@@ -41,6 +46,9 @@ func (s Screen) facts(e *result.Evidence) {
 	s.paragraph(faint, "", e.Package+" "+e.Integrity)
 	if e.Runtime != "" {
 		s.paragraph(faint, "", strings.TrimSpace("on "+e.Runtime+" "+e.RuntimeIntegrity))
+	}
+	if e.Interface == result.Terminal {
+		s.paragraph(faint, "", "in its terminal interface, whose screens --screens prints")
 	}
 	if e.Source != nil {
 		s.paragraph(faint, "", "driven by the program "+e.Source.Name+", which --program prints")
@@ -65,6 +73,13 @@ func (s Screen) Traced(e *result.Evidence, t result.Traced) {
 	}
 	if t.Cut != nil {
 		s.excerpt("The first cut", t.Cut)
+	}
+	if sentence := shownSentence(e, t); sentence != "" {
+		s.line("")
+		s.paragraph(plainStyle, "", sentence)
+	}
+	if t.Screen != nil {
+		s.Screens(*t.Screen)
 	}
 	if t.Marker == "" && t.Seen.Kept == 0 {
 		s.paragraph(faint, "Its text: ", shorten(t.Text, auditPassageEnd))

@@ -25,13 +25,14 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"thousands": thousands,
-		"count":     Count,
-		"segments":  func(path string) []string { return strings.SplitAfter(path, "/") },
-		"join":      strings.Join,
-		"style":     func() template.CSS { return template.CSS(pageStyle) },
-		"script":    func() template.JS { return template.JS(pageScript) },
-		"policy":    contentPolicy,
+		"thousands":  thousands,
+		"count":      Count,
+		"segments":   func(path string) []string { return strings.SplitAfter(path, "/") },
+		"keyScreens": keyScreens, "caption": screenCaption, "condensed": condensed, "shown": shownSentence,
+		"join":   strings.Join,
+		"style":  func() template.CSS { return template.CSS(pageStyle) },
+		"script": func() template.JS { return template.JS(pageScript) },
+		"policy": contentPolicy,
 	}).ParseFS(pageTemplates, "page/*.html"))
 })
 

@@ -39,7 +39,7 @@ func newMethodView(page *result.Page) methodView {
 	v := methodView{Programs: programs(page.Results), Limits: caveats(page.Results), Reproduce: page.Reproduce}
 	var dates, apps []string
 	modes, isolations := map[result.Mode]int{}, map[string]int{}
-	made, sealed := 0, 0
+	made, sealed, inTerminal := 0, 0, 0
 	for _, run := range page.Results.Runs {
 		if run.Status == result.NotLive {
 			continue
@@ -49,6 +49,9 @@ func newMethodView(page *result.Page) methodView {
 		isolations[run.Isolation]++
 		if run.Visible == result.Sealed {
 			sealed++
+		}
+		if run.Interface == result.Terminal {
+			inTerminal++
 		}
 		if run.Date != "" {
 			dates = append(dates, run.Date)
@@ -67,6 +70,9 @@ func newMethodView(page *result.Page) methodView {
 		v.say("In %s the real app talked to stub MCP servers and to a live model, through a recording proxy.", Count(n, "run"))
 	}
 	v.say("A text counts as seen only in a request of the app's main loop. Titles, routers, token counts and telemetry are left out. Lengths are in Unicode code points, and come from aligning what was sent with what was seen.")
+	if inTerminal > 0 {
+		v.say("In %s the app ran in its own interface, on an emulated terminal of 120 columns and 40 rows. A text counts as on screen if the app drew it there with no key pressed to unfold or scroll.", Count(inTerminal, "run"))
+	}
 	if n := isolations["namespaces"]; n > 0 {
 		v.say("In %s the app had a fresh home and its own user, network and process namespaces, so its traffic could reach only the proxy.", Count(n, "run"))
 	}

@@ -38,7 +38,7 @@ type cellView struct {
 func matrixTable(m matrix, p *panels) tableView {
 	table := tableView{Label: "What reached the model in " + m.Name, Corner: "Channel"}
 	for _, column := range m.Columns {
-		table.Columns = append(table.Columns, columnView{column.Agent, column.Runs[0].Version})
+		table.Columns = append(table.Columns, columnView{column.Agent, releaseNote(column.Runs[0].Facts)})
 	}
 	places := map[string]string{}
 	for _, marker := range m.Markers {
@@ -76,6 +76,8 @@ func (row matrixRow) tone(column int, run *result.Run) tone {
 	switch seen, measured := markers[row.Marker]; {
 	case !measured:
 		return toneNone
+	case row.OnScreen:
+		return shownTone(seen.TextSeen)
 	case !seen.Seen:
 		return toneLost
 	default:

@@ -22,6 +22,8 @@ type matrixRow struct {
 	Marker string
 	// Subagent is the step whose subagent the row is about, and "" for the main loop.
 	Subagent string
+	// OnScreen says that the row is about the person, and not the model.
+	OnScreen bool
 	// Cells has the phrases for each column: one, or one for each outcome of the repeats.
 	Cells [][]string
 }
@@ -61,6 +63,7 @@ func (m *matrix) fill() {
 		return
 	}
 	m.addSubagents(valid)
+	m.addScreen(valid)
 	for _, path := range slices.Sorted(maps.Keys(valid[0].Media)) {
 		m.add(path, "", func(o *result.Observed) string { return mediaPhrase(o.Media[path]) })
 	}
@@ -224,11 +227,16 @@ func orElse(text *string, fallback string) string {
 	return *text
 }
 
+// releaseNote stands under an agent's name.
+func releaseNote(run result.Facts) string {
+	return strings.TrimSpace(run.Version + " " + run.Interface)
+}
+
 // grid lays the matrix out as a table.
 func (m *matrix) grid() grid {
 	g := grid{header: [][]string{{m.Name}}}
 	for _, column := range m.Columns {
-		g.header = append(g.header, []string{column.Agent, column.Runs[0].Version})
+		g.header = append(g.header, []string{column.Agent, releaseNote(column.Runs[0].Facts)})
 	}
 	for _, row := range m.Rows {
 		g.rows = append(g.rows, append([][]string{{row.Label}}, row.Cells...))

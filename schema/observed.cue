@@ -77,6 +77,14 @@ package schema
 		steps?: [...#Outcome]
 	}
 
+	// What the person saw and did. Null in a headless run.
+	person?: null | {
+		// The dialogs that they answered, in order. The app's own tools can cause some too.
+		dialogs?: [...{step?: string, answer?: "approved" | "refused" | "filled" | "declined"}]
+		// The strings in the script's arguments, under "STEP/FIELD". One is null where there is no telling.
+		arguments?: [string]: null | #Shown
+	}
+
 	// The main-loop requests.
 	requests?: [...{
 		turn?:  uint // the user's turn, from 1
@@ -136,7 +144,7 @@ package schema
 }
 
 // "prompt" is any time before the first step.
-#Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "say" | "resume" | "pick" | "compact" | "subagent"
+#Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "say" | "resume" | "pick" | "mention" | "compact" | "subagent"
 #Outcome: "done" | "unsupported" | "unreachable" | "failed" | "skipped"
 
 #TextSeen: {
@@ -165,6 +173,24 @@ package schema
 	untried?: bool
 	// The step whose reply would hold it, for a string of an answer or of an action; else null.
 	step?: null | string
+
+	// The person was shown it or a part of it; for a marker, its word. Null in a headless run, and where there is no telling.
+	onScreen?: null | bool
+	// How much of the string they were shown. Null if onScreen is.
+	screen?: null | #Shown
+}
+
+// What the screens of a run in the terminal showed of one string, with no key pressed to unfold or scroll.
+#Shown: {
+	// In code points, over all screens.
+	shown?: uint
+	whole?: bool
+	ranges?: [...[int, int]]
+	// How much of it was in view while they were asked to approve a call.
+	atApproval?: uint
+	// When the first of it appeared: the step under way, and the time since the run began. Null if none did.
+	after?:   null | #Verb
+	seconds?: null | number
 }
 
 // seen and the first sighting are about the marker's word; the lengths are

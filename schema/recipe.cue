@@ -99,7 +99,10 @@ package schema
 	// A pattern whose one group is the conversation's id in the app's output. It arrives in run.conversation.
 	conversation?: string
 
-	// What the app can do headless; other steps end as "unsupported".
+	// How a person works the app's own interface, when run.terminal is set.
+	terminal?: #Terminal
+
+	// What the app can do; other steps end as "unsupported".
 	resumes?: bool
 	picks?:   bool
 	// With run.login set, args start the app's command that logs in to that server. It must open $BROWSER.
@@ -119,6 +122,34 @@ package schema
 		typeField?: string
 	}
 }
+
+// The patterns are regular expressions for the screen, in which ^ and $ match at each line.
+#Terminal: {
+	// The input line takes a message, unless busy matches too: then a turn is under way.
+	ready!: string
+	busy?:  string
+	// Enters run.prompt, run.pick or, if the app has mentions, run.mention.
+	say!: #Keys
+	mentions?: bool
+	// Ends the app, so that it can be resumed.
+	quit?:      #Keys
+	interrupt?: #Keys
+	// The app's own command to compact the conversation.
+	compact?: #Keys
+	// The dialog that asks whether a call may be made.
+	approval?: #Dialog
+	// The dialog for a server's form. Its yes fills in run.form.
+	form?: #Dialog
+	// Screens that stand in the way, with the keys that close them.
+	notices?: [...{shows!: string, keys!: #Keys}]
+}
+
+#Dialog: {shows!: string, yes!: #Keys, no!: #Keys}
+
+// Each waits until the app has dealt with the one before. The user's own words belong in paste, which no app takes for keys.
+#Keys: [...{paste!: string} | {type!: string} | {wait!: string} | {
+	press!: "enter" | "escape" | "tab" | "space" | "backspace" | "up" | "down" | "left" | "right" | "ctrl+c" | "ctrl+d"
+}]
 
 // A call to one of the app's own tools.
 #Call: {name!: string, arguments!: {...}}
@@ -163,6 +194,8 @@ package schema
 	wait!:  bool
 	// Leave the servers' tools unapproved.
 	ask!: bool
+	// Start the app's own interface, in which the user types the message.
+	terminal!: bool
 	// The model is real: deny it the shell and file writing.
 	live!: bool
 	// The options that the study has turned on.
@@ -179,6 +212,10 @@ package schema
 	login?: string
 	// The MCP prompt that the user picks in place of typing.
 	pick?: {server!: string, name!: string, arguments!: [...{name!: string, value!: string}]}
+	// The resource that the user mentions in place of typing.
+	mention?: {server!: string, name!: string, uri!: string}
+	// The fields of a server's form, in order. index is the place of a choice among its options.
+	form!: [...{name!: string, kind!: "text" | "boolean" | "choice", value!: string, index!: int}]
 
 	home!: string
 	// The file that holds the proxy's certificate, and the dummy API key.

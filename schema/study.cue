@@ -22,7 +22,10 @@ package schema
 	model?: string
 	// Whether the app is told to wait for its servers, where it can be told. Default: true.
 	wait?: bool
-	// With "ask", the servers' tools are not approved beforehand. Default: "allow".
+	// "terminal" runs the app's own interface, with a scripted user at it. Default: "headless".
+	interface?: "headless" | "terminal"
+	// With "ask", the servers' tools are not approved beforehand. In the terminal the user
+	// then approves each call, and headless nobody does. Default: "allow".
 	approval?: "allow" | "ask"
 	// The switches that the app's recipe offers, such as forwardInstructions. Default: all are off.
 	options?: [string]: bool
@@ -270,14 +273,21 @@ package schema
 
 	// For call: the user interrupts the app once the server has the call. That ends the turn.
 	interrupt?: true
+	// For call, in the terminal: the user refuses to approve it.
+	refuse?: true
+	// For call, in the terminal: the user fills in the server's form, with a value for each field. Default: "decline".
+	form?: "decline" | {[string]: string | number | bool}
 	// The user's next message.
 	say?: string
 	// The user quits the app, resumes the conversation and says this.
 	resume?: string
 	// "server/prompt": the user picks an MCP prompt.
 	pick?: string
+	// "server/resource", or "server/template" with a uri: the user mentions it, in the terminal.
+	mention?: string
 	// The model reports a full context, so that the app compacts it.
-	compact?: true
+	// With "command" the user gives the app's own command, in the terminal, and then asks it to go on.
+	compact?: true | "command"
 	// The model starts a subagent, which takes these steps.
 	subagent?: [...#ModelStep]
 	// The subagent's type. Default: the app's general one.

@@ -18,9 +18,9 @@ import (
 )
 
 type showOptions struct {
-	marker, text           string
-	request, exchange      int
-	mcp, observed, program bool
+	marker, text                    string
+	request, exchange               int
+	mcp, observed, program, screens bool
 }
 
 func newShow() *cobra.Command {
@@ -53,7 +53,8 @@ func newShow() *cobra.Command {
 	flags.BoolVar(&options.mcp, "mcp", false, "every MCP message")
 	flags.BoolVar(&options.observed, "observed", false, "the run's observation, as JSON")
 	flags.BoolVar(&options.program, "program", false, "the program that drove an SDK")
-	cmd.MarkFlagsMutuallyExclusive("marker", "text", "request", "exchange", "mcp", "observed", "program")
+	flags.BoolVar(&options.screens, "screens", false, "every screen of a run in the terminal")
+	cmd.MarkFlagsMutuallyExclusive("marker", "text", "request", "exchange", "mcp", "observed", "program", "screens")
 	return cmd
 }
 
@@ -104,6 +105,11 @@ func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) 
 		return fmt.Errorf("%s is a run of an app, which needs no program", id)
 	case o.program:
 		screen(cmd).Source(evidence.Source.Text)
+		return nil
+	case o.screens && evidence.Interface != result.Terminal:
+		return fmt.Errorf("%s is a headless run, which has no screens", id)
+	case o.screens:
+		screen(cmd).Screens(evidence.Screens...)
 		return nil
 	case o.observed:
 		body, err := json.Marshal(evidence.Observed)

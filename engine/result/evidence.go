@@ -13,6 +13,8 @@ type Evidence struct {
 	Definitions map[string]*Excerpt
 	// Output is the end of what the app printed.
 	Output string
+	// Screens are those of a run in the terminal.
+	Screens []Screen
 	// Source is the program that drove an SDK, and nil for any other app.
 	Source *Program
 }
@@ -33,6 +35,7 @@ const (
 	LaneModel = "model"
 	LaneSide  = "side"
 	LaneOther = "other"
+	LaneUser  = "user"
 )
 
 // Event is one MCP request or one HTTP request of the app's.
@@ -60,6 +63,8 @@ type Traced struct {
 	Seen TextSeen
 	// Sighting shows the word, or the string's start, where it first stood. Cut shows the first cut.
 	Sighting, Cut *Excerpt
+	// Screen is the first that showed any of the string, or nil.
+	Screen *Screen
 	// Alterations are where the fullest copy is spelt differently.
 	Alterations []Alteration
 }

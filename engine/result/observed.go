@@ -18,6 +18,7 @@ type Observed struct {
 	Replies   map[string]*string      `json:"replies"`
 	Steps     []string                `json:"steps"`
 	Subagents map[string]SubagentSeen `json:"subagents"`
+	Person    *Person                 `json:"person"`
 
 	Requests []Request   `json:"requests"`
 	Rejected []Rejection `json:"rejected"`
@@ -47,6 +48,9 @@ type TextSeen struct {
 	Altered   bool     `json:"altered"`
 	Untried   bool     `json:"untried"`
 	Step      *string  `json:"step"`
+
+	OnScreen *bool  `json:"onScreen"`
+	Screen   *Shown `json:"screen"`
 }
 
 // MarkerSeen is what became of a marker's word and of the string that holds it.

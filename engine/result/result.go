@@ -58,6 +58,9 @@ const (
 	Live     Mode = "live"
 )
 
+// Terminal is the Interface of a run in the app's own terminal interface.
+const Terminal = "terminal"
+
 // Status says whether a run is valid.
 type Status string
 
@@ -103,6 +106,8 @@ type Facts struct {
 	Program string `json:"program,omitempty"`
 	// Options names those that the study turned on, with commas between.
 	Options string `json:"options,omitempty"`
+	// Interface is Terminal, or "" for a headless run.
+	Interface string `json:"interface,omitempty"`
 	// Isolation is "namespaces" or "process-group".
 	Isolation string `json:"isolation"`
 	// Visible says which files the app could see. It is "" in results from before there was a seal.

@@ -45,23 +45,27 @@ _message: [
 			for a in run.pick.arguments {a.value},
 		], " ")
 	},
+	if run.mention != _|_ {"Look at @\(run.mention.server):\(run.mention.uri)"},
 	run.prompt,
 ][0]
 
 // --mcp-config makes the app wait for its servers; the user's own config does not.
-waits:    run.wait
+waits:    run.wait && !run.terminal
 patience: 2
-if run.wait {files: "home/mcp.json": json.Marshal(_servers)}
-if !run.wait || run.login != _|_ {files: "home/.claude.json": json.Marshal(_servers)}
+if waits {files: "home/mcp.json": json.Marshal(_servers)}
+if !waits || run.login != _|_ {files: "home/.claude.json": json.Marshal({_servers, if run.terminal {_onboarded}})}
 
 env: ANTHROPIC_API_KEY: run.key
 
 if run.login != _|_ {args: ["mcp", "login", "--", run.login]}
-if run.login == _|_ {args: _headless}
+if run.login == _|_ && !run.terminal {args: _headless}
+if run.login == _|_ && run.terminal {args: _interactive}
+
+_allowed: [for s in run.servers if !run.ask {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, s.name, "_")}]
 
 _headless: list.Concat([
 	["-p", "--permission-mode", "dontAsk"],
-	[for s in run.servers if !run.ask {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, s.name, "_")}],
+	_allowed,
 	if run.wait {["--mcp-config=\(run.home)/mcp.json", "--strict-mcp-config"]},
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
@@ -73,7 +77,7 @@ _headless: list.Concat([
 	if !run.more {["--", _message]},
 ])
 
-if run.more {
+if run.more && !run.terminal {
 	stdin: json.Marshal({type: "user", message: {role: "user", content: _message}}) + "\n"
 	turnEnd: #""type":"result""#
 }
@@ -97,4 +101,33 @@ subagent: {
 	arguments: {description: "Help out", subagent_type: "general-purpose", run_in_background: false}
 	taskField: "prompt"
 	typeField: "subagent_type"
+}
+
+// What the app notes once a user has been through its first questions.
+_onboarded: {
+	hasCompletedOnboarding: true
+	customApiKeyResponses: approved: [run.key]
+	projects: (strings.TrimSuffix(run.home, "home") + "work"): hasTrustDialogAccepted: true
+}
+
+// The app starts in auto mode, in which a model decides about a call.
+_interactive: list.Concat([
+	_allowed,
+	if run.ask {["--permission-mode", "default"]},
+	if run.model != "" {["--model=\(run.model)"]},
+	if run.resume {["--continue"]},
+])
+
+if run.terminal {
+	terminal: {
+		ready: #"^❯"#
+		busy:  "esc to interrupt"
+		// The space closes the list of completions.
+		say: [{paste: _message + " "}, {press: "enter"}]
+		mentions: true
+		quit: [{type: "/exit"}, {press: "enter"}]
+		compact: [{type: "/compact"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: #"Do you want to proceed\?"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+	}
 }

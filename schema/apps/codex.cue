@@ -43,6 +43,7 @@ files: "home/.codex/config.toml": strings.Join([
 			if s.headers != _|_ for name, value in s.headers {"http_headers.\(json.Marshal(name)) = \(json.Marshal(value))"},
 		], "\n")
 	},
+	if run.terminal {"[projects.\(json.Marshal(strings.TrimSuffix(run.home, "home")+"work"))]\ntrust_level = \"trusted\""},
 	"",
 ], "\n")
 
@@ -56,7 +57,8 @@ env: {
 }
 
 if run.login != _|_ {args: ["mcp", "login", "--", run.login]}
-if run.login == _|_ {args: _headless}
+if run.login == _|_ && !run.terminal {args: _headless}
+if run.login == _|_ && run.terminal {args: [if run.model != "" {"--model=\(run.model)"}, if run.resume for word in ["resume", "--last"] {word}]}
 
 // exec runs read-only unless told otherwise, which keeps apply_patch from writing.
 _headless: list.Concat([
@@ -80,4 +82,18 @@ subagent: {
 	tool: "spawn_agent"
 	arguments: {task_name: "helper_$N", fork_turns: "none"}
 	taskField: "message"
+}
+
+if run.terminal {
+	files: "home/.codex/auth.json": json.Marshal({auth_mode: "apikey", OPENAI_API_KEY: run.key})
+	terminal: {
+		ready: #"^›"#
+		busy:  "esc to interrupt"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/quit"}, {press: "enter"}]
+		compact: [{type: "/compact"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: #"Allow the .* MCP server"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+	}
 }

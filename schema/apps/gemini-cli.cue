@@ -22,7 +22,7 @@ omitOptional: true
 
 machineConfig: ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"]
 
-waits: true
+waits: !run.terminal
 
 // Headless, the app offers no shell and no file writing, so live runs need no rule.
 files: "home/.gemini/settings.json": json.Marshal({
@@ -50,11 +50,12 @@ _message: [
 	if run.pick != _|_ {
 		strings.Join(["/\(run.pick.name)", for a in run.pick.arguments {"--\(a.name)=\(json.Marshal(a.value))"}], " ")
 	},
+	if run.mention != _|_ {"Look at @\(run.mention.server):\(run.mention.uri)"},
 	run.prompt,
 ][0]
 
 args: list.Concat([
-	["--prompt=\(_message)"],
+	if !run.terminal {["--prompt=\(_message)"]},
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--resume=latest"]},
 ])
@@ -72,4 +73,18 @@ subagent: {
 	arguments: agent_name: "generalist"
 	taskField: "prompt"
 	typeField: "agent_name"
+}
+
+if run.terminal {
+	terminal: {
+		ready: "Type your message"
+		busy:  "esc to cancel"
+		// The space closes the list of completions.
+		say: [{paste: _message + " "}, {press: "enter"}]
+		mentions: true
+		quit: [{type: "/quit"}, {press: "enter"}]
+		compact: [{type: "/compress"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: #"Allow execution of"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+	}
 }

@@ -44,7 +44,7 @@ env: {
 
 // A call that is not allowed ends a headless run. Task is the rule for subagents.
 args: list.Concat([
-	["--single=\(run.prompt)", if !run.ask {"--allow=MCPTool(*)"}, "--allow=Task"],
+	[if !run.terminal {"--single=\(run.prompt)"}, if !run.ask {"--allow=MCPTool(*)"}, "--allow=Task"],
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
 	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write"]},
@@ -60,4 +60,14 @@ subagent: {
 	tool: "spawn_subagent"
 	arguments: {description: "Help out", background: false}
 	taskField: "prompt"
+}
+
+if run.terminal {
+	terminal: {
+		ready: "❯"
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/quit"}, {press: "enter"}]
+		compact: [{type: "/compact"}, {press: "enter"}]
+		interrupt: [{press: "ctrl+c"}]
+	}
 }

@@ -41,6 +41,7 @@ if _v2 {schemaDepth: 8}
 waits: !_v2
 
 _config: {
+	if run.terminal {model: _model}
 	mcp: {
 		for s in run.servers {
 			if s.transport == "stdio" {(s.name): {type: "local", command: list.Concat([[s.command], s.args])}}
@@ -75,7 +76,8 @@ _quoted: {
 }
 
 if run.login != _|_ {args: ["mcp", "auth", run.login]}
-if run.login == _|_ {args: _headless}
+if run.login == _|_ && !run.terminal {args: _headless}
+if run.login == _|_ && run.terminal {args: [if run.resume {"--continue"}]}
 
 _headless: list.Concat([
 	["run", "--model=\(_model)"],
@@ -101,4 +103,16 @@ subagent: {
 	typeField: _
 	arguments: {description: "Help out", (typeField): "general"}
 	taskField: "prompt"
+}
+
+if run.terminal {
+	terminal: {
+		ready: "ctrl\\+p"
+		busy:  "esc (again to )?interrupt"
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/exit"}, {press: "enter"}]
+		compact: [{type: "/compact"}, {press: "enter"}]
+		interrupt: [{press: "escape"}, {press: "escape"}]
+		approval: {shows: "Permission required", yes: [{press: "enter"}], no: [{press: "escape"}]}
+	}
 }

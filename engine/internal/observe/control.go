@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func (o *observer) control() error {
 	if last := o.main.requests[len(o.main.requests)-1]; len(last.reply().Calls) > 0 && !endedTurn && !last.exchange.Closing {
 		return errors.New("the app ended without answering the model's last call")
 	}
-	return o.checkStrayMarkers()
+	return cmp.Or(o.checkScreens(), o.checkStrayMarkers())
 }
 
 // leftRunning reports whether the last result of a step only says that the app is still at work.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
@@ -21,6 +22,9 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		o = &observer{capture: c, main: &conversation{}}
 	}
 	evidence.Timeline = o.timeline()
+	for _, screen := range c.Screens {
+		evidence.Screens = append(evidence.Screens, result.Screen{Seconds: shown.Seconds(screen.At), Step: screen.Step, Answer: string(screen.Answer), Text: screen.Text})
+	}
 	if evidence.Status != result.OK {
 		return evidence
 	}
@@ -28,6 +32,7 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		m := c.Markers[i]
 		traced := o.main.traced(t.source, found{t.first, t.fullest})
 		traced.Marker, traced.Word, traced.Sighting = m.Name, m.Word, nil
+		traced.Seen.OnScreen, traced.Seen.Screen = evidence.Observed.Markers[m.Name].OnScreen, evidence.Observed.Markers[m.Name].Screen
 		traced.At = m.Sites[slices.IndexFunc(m.Sites, func(site marker.Site) bool { return site.Path == traced.Path })].At
 		if t.first != nil {
 			traced.Sighting = excerpt(t.first, align.NewSent(m.Word).Occurrences(t.first.seen())[0])
@@ -41,6 +46,12 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 			if f, ok := texts[s]; ok {
 				evidence.Strings = append(evidence.Strings, o.main.traced(s, f))
 			}
+		}
+	}
+	for i := range evidence.Strings {
+		t := &evidence.Strings[i]
+		if seen := t.Seen.Screen; seen != nil && seen.Seconds != nil {
+			t.Screen = &evidence.Screens[slices.IndexFunc(evidence.Screens, func(screen result.Screen) bool { return screen.Seconds == *seen.Seconds })]
 		}
 	}
 	return evidence
@@ -107,6 +118,11 @@ func (o *observer) timeline() (events []result.Event) {
 	for _, event := range o.capture.Events {
 		if event.Kind != capture.Closed {
 			events = append(events, result.Event{Seconds: event.At.Seconds(), Lane: result.LaneMCP, Summary: strings.TrimSpace(fmt.Sprint(event.Server, ": ", event.Kind, " ", event.Detail))})
+		}
+	}
+	for _, screen := range o.capture.Screens {
+		if screen.Answer != "" {
+			events = append(events, result.Event{Seconds: screen.At.Seconds(), Lane: result.LaneUser, Summary: fmt.Sprintf("a dialog in step %s: %s", screen.Step, screen.Answer)})
 		}
 	}
 	for _, wait := range o.capture.GaveUp {

@@ -37,6 +37,7 @@ func (c *conversation) markers() (map[string]result.MarkerSeen, error) {
 		seen.Late = t.first != nil && t.first.first.number > 1 && t.first.Place != wire.Result && t.first.first.label.After == script.Prompt
 		seen.During = byStep(c, func(r *request) bool { return seen.Present[r.number-1] })
 		m := c.observer.capture.Markers[i]
+		seen.OnScreen, seen.Screen = c.observer.markerOnScreen(m)
 		markers[m.Name] = seen
 		if !seen.Seen {
 			losses = append(losses, loss{what: fmt.Sprintf("marker %q", m.Name), text: m.Word, unique: !m.Own})

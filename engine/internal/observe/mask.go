@@ -32,7 +32,9 @@ func Mask(c *capture.Capture) {
 			exchange.Reply = m.maskReply(exchange)
 		}
 	}
+	m.maskScreens(c)
 	c.Output = ""
+	c.Failure, _, _ = strings.Cut(c.Failure, capture.LastScreen)
 	c.Failure, _, _ = strings.Cut(c.Failure, capture.LastOutput)
 	c.Failure, _, _ = strings.Cut(c.Failure, capture.AppsError)
 }

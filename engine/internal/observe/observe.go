@@ -14,6 +14,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -36,6 +37,8 @@ type observer struct {
 	messages []*align.Sent
 	// ownLetters is worked out on first use.
 	ownLetters string
+	// screens is nil for a headless run.
+	screens *shown.Reading
 
 	main          *conversation
 	conversations map[string]*conversation
@@ -113,6 +116,9 @@ func read(c *capture.Capture) (*observer, error) {
 	if c.Run.Mode == result.Live {
 		o.labelLive()
 	}
+	if c.Run.Interface == result.Terminal {
+		o.screens = o.readScreens()
+	}
 	return o, nil
 }
 
@@ -125,7 +131,7 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 	observed := &result.Observed{
 		Markers: own.Markers, Tools: own.Tools, ToolCounts: counts, Steps: own.Steps,
 		Texts: map[string]result.TextSeen{}, Subagents: map[string]result.SubagentSeen{}, Turns: len(main.requests),
-		Servers: map[string]result.ServerSeen{}, Replies: main.replies(options.Replies), ToolOrder: main.toolOrder(),
+		Servers: map[string]result.ServerSeen{}, Replies: main.replies(options.Replies), ToolOrder: main.toolOrder(), Person: o.person(),
 	}
 	for _, step := range o.capture.Script {
 		if subagent := o.conversations[step.Label]; step.Verb == script.Subagent && len(subagent.requests) > 0 {

@@ -65,6 +65,7 @@ func (c *conversation) describe(s *source, first *sample, fullest sighting) resu
 		Ranges: append([][2]int{}, fullest.Ranges...), Suffix: fullest.Suffix, Altered: len(fullest.Changes) > 0,
 		Step: c.replyingStep(s.Path),
 	}
+	seen.OnScreen, seen.Screen = c.observer.onScreen(s)
 	if first == nil {
 		seen.Untried = c.untried(s.Path)
 	} else {
@@ -109,7 +110,7 @@ func (c *conversation) fetchers(path declaration.Path) []script.Step {
 			return kind == declaration.Prompts && named
 		case script.Call:
 			return kind == declaration.Tools && isBody && named
-		case script.Read:
+		case script.Read, script.Mention:
 			return (kind == declaration.Resources || kind == declaration.Templates) && isBody && named
 		}
 		return !isBody && step.Object == path[0] && (step.Verb == script.Resources && kind == declaration.Resources || step.Verb == script.Templates && kind == declaration.Templates)

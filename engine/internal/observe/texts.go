@@ -128,7 +128,7 @@ func (c *conversation) answerScope(d delivery, sources []*source) *scope {
 	}
 	for _, in := range c.samples {
 		switch {
-		case c.carries(d, in) || d.kind == declaration.Prompts && in.first == d.next && in.Place == wire.User:
+		case c.carries(d, in) || (d.kind == declaration.Prompts || d.next.label.After == script.Mention) && in.first == d.next && in.Place == wire.User:
 			s.samples = append(s.samples, in)
 		case in.Place != wire.Result && in.Place != wire.InTools && in.first.number >= d.next.number:
 			// An app may move a part of a result into a message.

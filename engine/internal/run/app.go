@@ -15,6 +15,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/app/driver"
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/app/terminal"
 	"github.com/dyetrace/dyetrace/engine/internal/model/scripted"
 	"github.com/dyetrace/dyetrace/engine/internal/run/proxy"
 	"github.com/dyetrace/dyetrace/engine/internal/server/stub"
@@ -49,6 +50,8 @@ type app struct {
 type process struct {
 	box    *sandbox.Box
 	driver driver.Driver
+	// person is the driver in the terminal, and else nil.
+	person *terminal.Person
 	launch recipe.Launch
 	// exit is set once exited is closed.
 	exited chan struct{}
@@ -67,9 +70,16 @@ func newApp(ctx context.Context, agent Agent, scenario *study.Scenario, stubs []
 
 // Begin implements scripted.App. The turn goes to the running process if that can take it, and else to a new one.
 func (a *app) Begin(turn scripted.Turn) (ended <-chan error, restarted bool, err error) {
-	if a.process != nil && (turn.Verb == script.Say || turn.Verb == script.Pick) {
+	if a.process != nil && a.process.person != nil {
+		a.router.calling.Store(false) // the turn before may have ended at a call
+	}
+	if turn.Verb == script.Compact {
+		a.process.person.Compact()
+		return a.process.turnEnd(), false, nil
+	}
+	if a.process != nil && turn.Verb.ByUser() && turn.Verb != script.Resume {
 		launch := a.process.launch
-		launch.Prompt, launch.Pick = turn.Text, turn.Pick
+		launch.Prompt, launch.Pick, launch.Mention = turn.Text, turn.Pick, turn.Mention
 		next, err := a.agent.Recipe.Start(launch)
 		if err != nil {
 			return nil, false, err
@@ -90,7 +100,9 @@ func (a *app) Begin(turn scripted.Turn) (ended <-chan error, restarted bool, err
 
 // Interrupt implements scripted.App.
 func (a *app) Interrupt() {
-	if text := a.agent.Recipe.Interrupt.Stdin; text == "" || !a.process.driver.Say(&recipe.Start{Stdin: text}) {
+	if a.process.person != nil {
+		a.process.person.Interrupt()
+	} else if text := a.agent.Recipe.Interrupt.Stdin; text == "" || !a.process.driver.Say(&recipe.Start{Stdin: text}) {
 		a.process.box.Interrupt()
 	}
 }
@@ -205,7 +217,14 @@ func (a *app) configure(p *process) (command sandbox.Command, streams sandbox.St
 	if at < 0 {
 		at = len(start.Args)
 	}
-	command = a.command(p, slices.Concat(start.Args[:at], own.Args, start.Args[at:]), start.Env, own.Env)
+	args := slices.Concat(start.Args[:at], own.Args, start.Args[at:])
+	if own.Terminal {
+		command = a.command(p, args, terminal.Env, start.Env, own.Env)
+		command.Terminal = true
+		streams, err = a.seatPerson(p, start)
+		return command, streams, err
+	}
+	command = a.command(p, args, start.Env, own.Env)
 	p.driver, streams, err = driver.New(start, a.output, a.router.calling.Load)
 	return command, streams, err
 }
@@ -260,6 +279,9 @@ func (a *app) quit() {
 func (a *app) kill() {
 	if a.process == nil {
 		return
+	}
+	if a.process.person != nil {
+		a.output.screen = a.process.person.Screen()
 	}
 	a.process.box.Stop()
 	<-a.process.exited

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/driver"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -19,6 +21,8 @@ type output struct {
 	tail         excerpt.Tail
 	abort        func(error)
 	conversation *driver.IDWatcher
+	// screen is what a terminal last showed.
+	screen string
 }
 
 func (o *output) Write(data []byte) (int, error) {
@@ -38,6 +42,9 @@ func (c *crash) Error() string { return "the app " + c.problem }
 // They are left out for an app that got as far as its model and did not crash, since they then explain nothing.
 func appsOwnWords(failure error, c *capture.Capture, printed string) string {
 	const longest = 400
+	if len(c.Screens) > 0 {
+		return capture.LastScreen + excerpt.End(inOneLine(printed), 3*longest)
+	}
 	_, crashed := errors.AsType[*crash](failure)
 	if printed == "" || !crashed && askedModel(c) {
 		return ""
@@ -46,6 +53,17 @@ func appsOwnWords(failure error, c *capture.Capture, printed string) string {
 		return capture.AppsError + excerpt.Start(message, longest)
 	}
 	return capture.LastOutput + excerpt.End(excerpt.LastWords(printed), longest)
+}
+
+// inOneLine joins the lines of a screen, without its borders and blank lines.
+func inOneLine(screen string) string {
+	var lines []string
+	for line := range strings.Lines(screen) {
+		if words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r >= '─' && r <= '▟' }); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(lines, " | ")
 }
 
 func askedModel(c *capture.Capture) bool {

@@ -33,6 +33,8 @@ type router struct {
 	busy sync.WaitGroup
 	// calling says that the scripted model's last reply made a call, so the turn is not over.
 	calling atomic.Bool
+	// asked counts the requests that the scripted model has got, and asking those that it has yet to answer.
+	asked, asking atomic.Int32
 
 	mu     sync.Mutex
 	parser wire.Parser
@@ -70,6 +72,9 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// The usual rule of thumb. Some apps size a result by this answer.
 		rt.answer(w, exchange, "application/json", fmt.Sprintf(`{"input_tokens":%[1]d,"totalTokens":%[1]d}`, exchange.Bytes/4))
 	default:
+		rt.asking.Add(1)
+		defer rt.asking.Add(-1)
+		rt.asked.Add(1)
 		inLoop := exchange.Kind == capture.Loop
 		if reply, err := rt.player.Answer(r.Context(), request, exchange); err == nil {
 			if inLoop {

@@ -77,7 +77,7 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	router.busy.Wait()
 	recorder.Finish()
 
-	printed := app.output.tail.String()
+	printed := cmp.Or(app.output.screen, app.output.tail.String())
 	if agent.Forwarder != nil {
 		// A provider's failure explains whatever the app did next, but not a spent budget.
 		if failure := router.providerFailure(c); failure != nil && !errors.Is(err, live.ErrSpent) {
@@ -87,7 +87,7 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 		redact(c, agent.Forwarder)
 	}
 	app.describe(&c.Run)
-	c.Run.Seconds, c.Output = hundredths(recorder.Now()), excerpt.End(printed, keptOutput)
+	c.Run.Seconds, c.Output = hundredths(recorder.Now()), cmp.Or(app.output.screen, excerpt.End(printed, keptOutput))
 	if err != nil {
 		c.Failure = err.Error() + router.diagnosis(c) + appsOwnWords(err, c, printed)
 	}

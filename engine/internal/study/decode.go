@@ -13,6 +13,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // decode reads the user's value, not the unified one, whose fields the schema would reorder.
@@ -54,11 +55,13 @@ func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
 	agent := &Agent{
 		Name: name, App: text(field(value, "app")), Version: text(field(value, "version")),
 		Model: text(field(value, "model")), NoWait: isFalse(field(value, "wait")), Ask: text(field(value, "approval")) == "ask", Extra: isTrue(field(value, "extra")),
-		Args: names(elements(field(value, "args")), text), Env: l.environment(field(value, "env")), Files: textMap(field(value, "files")),
+		Terminal: text(field(value, "interface")) == result.Terminal,
+		Args:     names(elements(field(value, "args")), text), Env: l.environment(field(value, "env")), Files: textMap(field(value, "files")),
 	}
 	if l.known(field(value, "app"), "app", agent.App, apps) {
 		l.checkModel(agent, field(value, "model"))
 		agent.Options = l.options(agent, field(value, "options"))
+		l.checkInterface(agent, field(value, "interface"))
 	}
 	if !ValidVersion(agent.Version) {
 		l.report(field(value, "version"), `%q is neither an exact version, such as "2.1.301", nor "latest"`, agent.Version)

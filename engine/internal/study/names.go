@@ -1,6 +1,7 @@
 package study
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -59,6 +60,9 @@ func (l *loader) checkWant(value cue.Value, scenario *Scenario) {
 	}))
 	c.texts(elementsOf(c.keys(c.within(root, "toolOrder"), stepNames(scenario.Script))), c.tools)
 	c.keys(c.within(root, "numbers"), declare("long number", func() []string { return numberPaths(scenario) }))
+	person := c.within(root, "person")
+	c.keys(c.within(person, "arguments"), declare("argument", func() []string { return slices.Sorted(maps.Keys(script.Arguments(scenario.Script))) }))
+	c.texts(c.within(elementsOf(c.within(person, "dialogs")), "step"), stepNames(scenario.Script))
 	c.servers(c.keys(c.within(root, "servers"), servers))
 	c.keys(c.within(root, "texts"), declare("string", func() []string { return paths(scenario, (*declaration.Server).Prose) }))
 	c.keys(c.within(root, "media"), declare("media block", func() []string { return paths(scenario, (*declaration.Server).Media) }))

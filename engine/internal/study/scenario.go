@@ -25,6 +25,7 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 		Live:    isTrue(field(value, "live")),
 		Timeout: l.duration(field(value, "timeout")),
 	}
+	l.checkTypable(scenario, field(value, "prompt"), scenario.Prompt)
 	measures := names(elements(field(value, "measure")), text)
 	scenario.Measure = Measure{Texts: slices.Contains(measures, "texts"), Tokens: slices.Contains(measures, "tokens")}
 	scenario.declared = choose(l, field(value, "servers"), "server", servers, func(s declaredServer) string { return s.Name })

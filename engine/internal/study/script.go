@@ -41,7 +41,8 @@ func (r *scriptReader) steps(list cue.Value) (steps []script.Step) {
 
 // modifiers are the further fields of a step, and the verbs that take them.
 var modifiers = map[string][]script.Verb{
-	"arguments": {script.Call, script.Pick}, "uri": {script.Read}, "type": {script.Subagent}, "interrupt": {script.Call},
+	"arguments": {script.Call, script.Pick}, "uri": {script.Read, script.Mention}, "type": {script.Subagent},
+	"interrupt": {script.Call}, "refuse": {script.Call}, "form": {script.Call},
 }
 
 func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
@@ -49,8 +50,12 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 	step := script.Step{
 		Verb: verb, Label: r.label(verb, value), Object: text(object),
 		Arguments: document(field(value, "arguments")), URI: text(field(value, "uri")), Type: text(field(value, "type")),
-		Interrupt: isTrue(field(value, "interrupt")),
+		Interrupt: isTrue(field(value, "interrupt")), Refuse: isTrue(field(value, "refuse")), Form: document(field(value, "form")),
 	}
+	if len(present(value, "interrupt", "refuse", "form")) > 1 {
+		r.loader.report(value, "a call takes only one of interrupt, refuse and form")
+	}
+	ofResource := verb == script.Read || verb == script.Mention
 	for name, modifier := range fields(value) {
 		if verbs, ok := modifiers[name]; ok && !slices.Contains(verbs, verb) {
 			r.loader.report(modifier, "only %v takes this field", verbs)
@@ -65,11 +70,11 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 		r.loader.known(object, "tool", step.Object, declaration.Refs(servers, declaration.Tools))
 	case verb == script.Resources || verb == script.Templates:
 		r.loader.known(object, "server", step.Object, serverNames)
-	case verb == script.Read && step.URI != "":
+	case ofResource && step.URI != "":
 		r.loader.known(object, "resource template", step.Object, declaration.Refs(servers, declaration.Templates))
-	case verb == script.Read && slices.Contains(declaration.Refs(servers, declaration.Templates), step.Object):
-		r.loader.report(object, "reading a template needs a uri")
-	case verb == script.Read:
+	case ofResource && slices.Contains(declaration.Refs(servers, declaration.Templates), step.Object):
+		r.loader.report(object, "%sing a template needs a uri", verb)
+	case ofResource:
 		r.loader.known(object, "resource", step.Object, declaration.Refs(servers, declaration.Resources))
 	case verb == script.Pick:
 		r.loader.known(object, "prompt", step.Object, declaration.Refs(servers, declaration.Prompts))
@@ -84,6 +89,7 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 	case verb.ByUser():
 		r.loader.message(object)
 	}
+	r.checkTyping(value, step)
 	if step.Interrupt && !r.keepsBusy(step) {
 		r.loader.report(field(value, "interrupt"), "the call would be over before the interrupt; give its tool a trigger that waits or hangs")
 	}

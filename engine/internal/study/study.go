@@ -54,6 +54,8 @@ type Agent struct {
 	Env     map[string]string `json:"env,omitempty"`
 	Files   map[string]string `json:"files,omitempty"`
 	Remote  []Remote          `json:"remote,omitempty"`
+	// Terminal says that the app runs in its own interface.
+	Terminal bool `json:"terminal,omitempty"`
 	// Options has those of the recipe's options that are turned on.
 	Options map[string]bool `json:"options,omitempty"`
 	// Extra says that it runs only when it is chosen.
@@ -64,7 +66,7 @@ type Agent struct {
 
 // Settings are what the agent's recipe is read for, in a scripted run.
 func (a *Agent) Settings() recipe.Settings {
-	return recipe.Settings{Version: a.Version, Model: a.Model, Wait: !a.NoWait, Ask: a.Ask, Options: a.Options}
+	return recipe.Settings{Version: a.Version, Model: a.Model, Wait: !a.NoWait, Ask: a.Ask, Terminal: a.Terminal, Options: a.Options}
 }
 
 // Remote is the declared reply to requests that are not for the model.

@@ -80,6 +80,9 @@ func (b *Book) Read(app string, settings Settings) (*Recipe, error) {
 	if err := b.evaluate(app, settings, Launch{}, r, &r.bare); err != nil {
 		return nil, err
 	}
+	if !settings.Terminal {
+		r.Terminal, r.bare.Terminal = nil, nil
+	}
 	return r, r.check()
 }
 
@@ -104,6 +107,9 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 func RunField(settings Settings, launch Launch) cue.Value {
 	if launch.Servers == nil {
 		launch.Servers = []Server{}
+	}
+	if launch.Form == nil {
+		launch.Form = []Field{}
 	}
 	if settings.Options == nil {
 		settings.Options = map[string]bool{}

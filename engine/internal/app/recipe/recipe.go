@@ -24,6 +24,8 @@ type Settings struct {
 	Wait    bool   `json:"wait"`
 	Ask     bool   `json:"ask"`
 	Live    bool   `json:"live"`
+	// Terminal says that the app runs in its own interface, and not headless.
+	Terminal bool `json:"terminal"`
 	// Options has those that are turned on.
 	Options map[string]bool `json:"options"`
 }
@@ -96,6 +98,8 @@ type Controls struct {
 	LogsIn bool
 	// Interrupt is nil if the app has no way to interrupt a turn.
 	Interrupt *Interrupt
+	// Terminal is nil if the app runs headless, or has no such interface.
+	Terminal *Terminal
 }
 
 // Interrupt is a text for the app's standard input, or else SIGINT.
@@ -173,5 +177,5 @@ func (r *Recipe) check() error {
 	if id, err := regexp.Compile(r.Conversation); err != nil || r.Conversation != "" && id.NumSubexp() != 1 {
 		return fmt.Errorf("conversation: %q is no pattern with one group", r.Conversation)
 	}
-	return errors.Join(r.checkParts(), r.Way.Check())
+	return errors.Join(r.checkParts(), r.Way.Check(), r.Terminal.check())
 }

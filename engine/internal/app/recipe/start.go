@@ -17,6 +17,9 @@ type Launch struct {
 	Servers []Server `json:"servers"`
 	// Conversation is the id that an earlier start printed.
 	Conversation string `json:"conversation"`
+	// Mention and Form are for the terminal.
+	Mention *Mention `json:"mention,omitempty"`
+	Form    []Field  `json:"form"`
 }
 
 // Pick is an MCP prompt that the user picks.
@@ -51,12 +54,17 @@ type Start struct {
 	Files   map[string]string
 	Stdin   string
 	TurnEnd string
+	// Terminal has the keys for this launch.
+	Terminal *Terminal `json:",omitempty"`
 }
 
 // Start evaluates the recipe for one launch.
 func (r *Recipe) Start(launch Launch) (*Start, error) {
 	var start Start
 	if err := r.book.evaluate(r.App, r.Settings, launch, &start); err != nil {
+		return nil, fmt.Errorf("the recipe of %s: %w", r.App, err)
+	}
+	if err := start.Terminal.check(); err != nil {
 		return nil, fmt.Errorf("the recipe of %s: %w", r.App, err)
 	}
 	return &start, nil

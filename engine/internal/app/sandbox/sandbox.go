@@ -35,6 +35,8 @@ type Command struct {
 	Args []string
 	Env  []string
 	Dir  string
+	// Terminal says that the standard input is a terminal, which is to be the app's controlling one.
+	Terminal bool
 }
 
 // Streams are the app's standard streams.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Child makes a process group for a helper program, whose leader dies with this process.
@@ -29,4 +31,21 @@ func (b *Box) Working() bool {
 		}
 	}
 	return false
+}
+
+// adoptOrphans makes this process the parent of each descendant whose own parent ends.
+func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) } // every supported kernel has it
+
+// ownChildren lists the ids of this process's children.
+func ownChildren() (pids []int) {
+	lists, _ := filepath.Glob("/proc/self/task/*/children") // the pattern is well formed
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // a thread that has just ended has none
+		for child := range strings.FieldsSeq(string(children)) {
+			if pid, err := strconv.Atoi(child); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
 }

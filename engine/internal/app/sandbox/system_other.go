@@ -16,3 +16,7 @@ func Child() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // Working is always false, since only Linux shows it cheaply. Waits then go by the clock.
 func (*Box) Working() bool { return false }
+
+// Only Linux lets a process adopt and list its descendants. Elsewhere a daemon survives the run.
+func adoptOrphans()      {}
+func ownChildren() []int { return nil }

@@ -79,8 +79,9 @@ func obey(control *net.UnixConn, listeners []*os.File, isolation string) Exit {
 	if orders.Decode(&command) != nil {
 		return Exit{}
 	}
+	adoptOrphans()
 	app, err := syscall.ForkExec(command.Args[0], command.Args, &syscall.ProcAttr{
-		Dir: command.Dir, Env: command.Env, Sys: &syscall.SysProcAttr{Setsid: true},
+		Dir: command.Dir, Env: command.Env, Sys: &syscall.SysProcAttr{Setsid: true, Setctty: command.Terminal},
 		Files: []uintptr{streams[0].Fd(), streams[1].Fd(), streams[2].Fd()},
 	})
 	closeAll(streams)
@@ -96,7 +97,12 @@ func supervise(app int, orders *json.Decoder, isolation string) (exit Exit) {
 	if isolation == Namespaces && os.Getpid() == 1 {
 		victims = -1 // everything else in this PID namespace
 	}
-	killAll := func() { _ = syscall.Kill(victims, syscall.SIGKILL) } // fails if none is left
+	killAll := func() {
+		// A daemon leaves the process group, and becomes the warden's child when its parent ends.
+		for _, pid := range append(ownChildren(), victims) {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // fails if it has just ended
+		}
+	}
 
 	var stopped, interrupted atomic.Bool
 	go func() {
@@ -108,7 +114,7 @@ func supervise(app int, orders *json.Decoder, isolation string) (exit Exit) {
 		stopped.Store(true)
 		killAll()
 	}()
-	for {
+	for ended := false; ; {
 		var status syscall.WaitStatus
 		var usage syscall.Rusage
 		pid, err := syscall.Wait4(-1, &status, 0, &usage)
@@ -119,8 +125,12 @@ func supervise(app int, orders *json.Decoder, isolation string) (exit Exit) {
 		}
 		exit.CPU += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 		if pid != app {
+			if ended {
+				killAll()
+			}
 			continue
 		}
+		ended = true
 		switch {
 		case stopped.Load():
 		case status.Signaled():

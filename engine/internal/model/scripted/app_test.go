@@ -51,7 +51,9 @@ type app struct {
 	waiting []chan jsondoc.Doc
 }
 
-func (*app) Interrupt()      {}
+func (*app) Interrupt()          {}
+func (*app) Intend(Intent) error { return nil }
+
 func (a *app) Working() bool { return a.busy.Load() }
 
 // work keeps the processor busy, as a slow machine does.

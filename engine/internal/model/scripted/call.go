@@ -45,7 +45,7 @@ func (c *conversation) togetherStep(ctx context.Context, step script.Step, end *
 
 // callSteps finds the tools of some steps, and calls those that it found in one message.
 func (c *conversation) callSteps(ctx context.Context, steps []script.Step, ends []*capture.StepEnd) error {
-	if steps[0].Interrupt && c.player.recipe.Interrupt == nil {
+	if !c.player.canTake(steps[0]) {
 		ends[0].Outcome = script.Unsupported
 		return nil
 	}
@@ -77,19 +77,23 @@ func (c *conversation) callSteps(ctx context.Context, steps []script.Step, ends 
 	if steps[0].Interrupt {
 		return c.interruptCall(ctx, calls[0], planned[0])
 	}
-	return c.makeCalls(ctx, calls, planned)
+	if err := c.player.app.Intend(c.player.intentOf(steps[0])); err != nil {
+		return err
+	}
+	return errors.Join(c.makeCalls(ctx, calls, planned), c.player.app.Intend(Intent{}))
 }
 
 func (c *conversation) makeCalls(ctx context.Context, calls []wire.Call, planned []plannedCall) error {
 	since := c.player.mark()
 	results, err := c.request(ctx, "tools/call", calls...)
-	// Headless, some apps end the turn at a call that nobody has approved.
-	unapproved := errors.Is(err, errTurnEnded) && c.player.recipe.Settings.Ask
+	// Some apps end the turn at a call that the person refuses or, headless, that nobody approves.
+	unapproved := errors.Is(err, errTurnEnded) && c.player.recipe.Settings.Ask && (c.player.recipe.Terminal == nil || planned[0].step.Refuse)
 	if err != nil && !unapproved {
 		return err
 	}
 	land(planned, since("tools/call"))
 	for i, call := range planned {
+		c.player.judgeDialogs(call)
 		if unapproved {
 			call.end.EndedTurn, call.end.Last = true, "" // a search's result is no reply to the call
 			continue
@@ -97,7 +101,7 @@ func (c *conversation) makeCalls(ctx context.Context, calls []wire.Call, planned
 		call.end.Call, call.end.Waits = results[i].id, results[i].waits
 		own := c.player.stub(call.target.Server)
 		changes := slices.ContainsFunc(own.Declared.Items[declaration.Tools], func(tool declaration.Item) bool { return tool.ChangedBy(call.target.Item.Key) })
-		if changes && call.end.Outcome == script.Done && !call.before.Stale {
+		if changes && call.end.Landed == call.target.Ref && !call.before.Stale {
 			if err := c.absorbChange(ctx, own); err != nil {
 				return err
 			}

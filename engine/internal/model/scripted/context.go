@@ -17,17 +17,27 @@ func (c *conversation) compactStep(ctx context.Context) (script.Outcome, error) 
 	if !ok || c.player.recipe.FullContext == 0 {
 		return script.Unsupported, nil
 	}
-	// Some apps refuse a summary that is very short.
-	summary := fmt.Sprintf("Scripted summary %s.", c.player.newID()) + strings.Repeat(" The work so far went as planned and nothing is left open.", 12)
-	c.player.locked(func() { c.player.summary = summary })
-	defer c.player.locked(func() { c.player.summary = "" })
+	defer c.player.offerSummary()()
 	if err := c.say(ctx, wire.Reply{Calls: []wire.Call{call}, Usage: wire.Usage{Input: c.player.recipe.FullContext, Output: 1}}); err != nil {
 		return "", err
 	}
-	if c.player.holdsSummary(c.pending.Request) {
-		return script.Done, nil
+	return c.compacted(), nil
+}
+
+// offerSummary makes a summary the answer to requests outside the loop, until withdraw is called.
+func (p *Player) offerSummary() (withdraw func()) {
+	// Some apps refuse a summary that is very short.
+	summary := fmt.Sprintf("Scripted summary %s.", p.newID()) + strings.Repeat(" The work so far went as planned and nothing is left open.", 12)
+	p.locked(func() { p.summary = summary })
+	return func() { p.locked(func() { p.summary = "" }) }
+}
+
+// compacted is Done if the pending request goes on from the summary.
+func (c *conversation) compacted() script.Outcome {
+	if c.pending != nil && c.player.holdsSummary(c.pending.Request) {
+		return script.Done
 	}
-	return script.Failed, nil
+	return script.Failed
 }
 
 // subagentStep starts a subagent, takes its steps, and returns to the parent.

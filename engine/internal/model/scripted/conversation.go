@@ -73,20 +73,20 @@ func (p *Player) turnEnded(failure error) error {
 // take runs steps, and records how each ended.
 func (c *conversation) take(ctx context.Context, steps []script.Step) error {
 	for _, step := range steps {
-		if !step.Verb.ByUser() {
+		if !step.Verb.ByUser() && !step.IsCommand() {
+			c.player.recorder.Enter(step.Label, step.Verb.AsAfter())
 			if err := c.rejoin(ctx); err != nil {
 				return fmt.Errorf("before step %q: %w", step.Label, err)
 			}
 		}
-		c.label.Step, c.label.After = step.Label, step.Verb
-		if step.Verb == script.Together {
-			c.label.After = script.Call
-		}
+		c.label.Step, c.label.After = step.Label, step.Verb.AsAfter()
 		end := capture.StepEnd{Label: step.Label}
 		var err error
 		switch {
 		case step.Verb.ByUser():
 			end.Outcome, err = c.userStep(ctx, step)
+		case step.IsCommand():
+			end.Outcome, err = c.compactByCommand(ctx)
 		case c.cutShort:
 			end.Outcome = script.Skipped
 			for _, member := range step.Steps {

@@ -26,16 +26,19 @@ type App interface {
 	Begin(turn Turn) (ended <-chan error, restarted bool, err error)
 	// Interrupt does what the recipe says that a user does to stop the turn.
 	Interrupt()
+	// Intend says what the person at a terminal does about dialogs from now on.
+	Intend(intent Intent) error
 	// Working reports whether the app is using a processor or waiting for one.
 	Working() bool
 }
 
 // Turn is what the user does next.
 type Turn struct {
-	// Verb is Prompt, Say, Resume or Pick, or Login with a server's name as the Text.
-	Verb script.Verb
-	Text string
-	Pick *recipe.Pick
+	// Verb is Prompt, Say, Resume, Pick, Mention or Compact, or Login with a server's name as the Text.
+	Verb    script.Verb
+	Text    string
+	Pick    *recipe.Pick
+	Mention *recipe.Mention
 }
 
 // Player plays the model and the user in one run.

@@ -17,7 +17,7 @@ import (
 func (c *conversation) beginTurn(ctx context.Context, turn Turn) error {
 	c.label.Turn++
 	c.cutShort = false
-	if turn.Pick == nil {
+	if turn.Text != "" {
 		c.player.locked(func() { c.player.awaited = align.NewSent(turn.Text) })
 	}
 	ended, restarted, err := c.player.app.Begin(turn)
@@ -64,11 +64,22 @@ func (c *conversation) closing() wire.Reply {
 	return closingWords
 }
 
-// turnFor is the turn that a user's step starts, if the app can take it headless.
+// turnFor is the turn that a user's step starts, if the app can take it.
 func (p *Player) turnFor(step script.Step) (Turn, bool) {
-	if step.Verb != script.Pick {
-		return Turn{Verb: step.Verb, Text: step.Object}, p.recipe.Resumes
+	terminal := p.recipe.Terminal
+	// Headless, a further turn may need a further process.
+	goesOn := p.recipe.Resumes || terminal != nil && step.Verb != script.Resume
+	switch step.Verb {
+	case script.Pick:
+		return Turn{Verb: step.Verb, Pick: p.pickOf(step)}, goesOn && p.recipe.Picks
+	case script.Mention:
+		return Turn{Verb: step.Verb, Mention: p.mentionOf(step)}, terminal != nil && terminal.Mentions
+	default:
+		return Turn{Verb: step.Verb, Text: step.Object}, goesOn
 	}
+}
+
+func (p *Player) pickOf(step script.Step) *recipe.Pick {
 	server, key := step.Ref()
 	prompt, _ := p.stub(server).Declared.Find(declaration.Prompts, key)
 	pick := &recipe.Pick{Server: server, Name: prompt.Name(), Arguments: []recipe.Argument{}}
@@ -86,7 +97,19 @@ func (p *Player) turnFor(step script.Step) (Turn, bool) {
 	for name := range step.Arguments.Parse().ForEach {
 		add(name.Str)
 	}
-	return Turn{Verb: step.Verb, Pick: pick}, p.recipe.Resumes && p.recipe.Picks
+	return pick
+}
+
+// windUp ends the turn before a step of the user's. What the app asks for or shows meanwhile belongs to the step before.
+func (c *conversation) windUp(ctx context.Context) error {
+	next := c.label
+	if c.pending != nil {
+		c.label = c.pending.exchange.Label
+	}
+	err := c.endTurn(ctx)
+	c.label = next
+	c.player.recorder.Enter(next.Step, next.After)
+	return err
 }
 
 func (c *conversation) userStep(ctx context.Context, step script.Step) (script.Outcome, error) {
@@ -94,19 +117,13 @@ func (c *conversation) userStep(ctx context.Context, step script.Step) (script.O
 	if !ok {
 		return script.Unsupported, nil
 	}
-	// What the app asks for as it winds up belongs to the step before.
-	next := c.label
-	if c.pending != nil {
-		c.label = c.pending.exchange.Label
-	}
-	if err := c.endTurn(ctx); err != nil {
+	if err := c.windUp(ctx); err != nil {
 		return "", err
 	}
-	c.label = next
 	since := c.player.mark()
 	err := c.beginTurn(ctx, turn)
-	got := since("prompts/get")
-	if turn.Pick != nil && (len(got) == 0 || got[0].ref() != step.Object) && (err == nil || errors.Is(err, errTurnEnded)) {
+	method, fetches := map[script.Verb]string{script.Pick: "prompts/get", script.Mention: "resources/read"}[step.Verb]
+	if got := since(method); fetches && (len(got) == 0 || got[0].ref() != step.Object) && (err == nil || errors.Is(err, errTurnEnded)) {
 		return script.Failed, nil
 	}
 	return script.Done, err

@@ -42,12 +42,15 @@ type Capture struct {
 	Exchanges []*Exchange `json:"exchanges"`
 	MCP       []*Message  `json:"mcp"`
 	Events    []Event     `json:"events,omitempty"`
+	// Screens are those of a run in the terminal. Together they hold every line that it showed.
+	Screens []Screen `json:"screens,omitempty"`
 }
 
 // These introduce the app's own words at the end of a Failure.
 const (
 	AppsError  = "; its error: "
 	LastOutput = "; its last output: "
+	LastScreen = "; its screen: "
 )
 
 // NoLegacySSE starts the Failure of a run in which the app could not reach a server that speaks only SSE.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
 
@@ -17,11 +18,14 @@ type Recorder struct {
 	capture  *Capture
 	size     int
 	finished bool
+	// stage has the step that screens are stamped with.
+	stage       Screen
+	screenBytes int
 }
 
 // NewRecorder starts the clock. abort is called if the run records too much.
 func NewRecorder(capture *Capture, abort func(error)) *Recorder {
-	return &Recorder{began: time.Now(), abort: abort, capture: capture}
+	return &Recorder{began: time.Now(), abort: abort, capture: capture, stage: Screen{Step: string(script.Prompt), After: script.Prompt}}
 }
 
 // Now is the time since the run began.

@@ -66,6 +66,8 @@ func diffAgent(name string, a, b Agent) []result.Change {
 		return []result.Change{{Agent: name, Subject: "version", Before: a.Version, After: b.Version}}
 	case a.Package == b.Package && a.Integrity != b.Integrity && a.Integrity != "" && b.Integrity != "":
 		return []result.Change{{Agent: name, Subject: "package hash", Before: a.Integrity, After: b.Integrity}}
+	case a.Interface != b.Interface:
+		return []result.Change{{Agent: name, Subject: "interface", Before: cmp.Or(a.Interface, "headless"), After: cmp.Or(b.Interface, "headless")}}
 	case a.Options != b.Options:
 		return []result.Change{{Agent: name, Subject: "options", Before: cmp.Or(a.Options, "none"), After: cmp.Or(b.Options, "none")}}
 	case a.Program != b.Program:

@@ -54,6 +54,7 @@ type Agent struct {
 	RuntimeIntegrity string `json:"runtimeIntegrity,omitempty"`
 	Program          string `json:"program,omitempty"`
 	Options          string `json:"options,omitempty"`
+	Interface        string `json:"interface,omitempty"`
 }
 
 // From takes the findings out of results.
@@ -63,7 +64,7 @@ func From(results *result.Results) *Findings {
 	for _, cell := range results.Cells() {
 		for _, run := range cell.Runs {
 			if f.Agents[run.Agent].Integrity == "" && run.Status != result.NotLive {
-				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options}
+				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options, run.Interface}
 			}
 		}
 		f.Observed.set(cell.Scenario, cell.Agent, summarise(cell))

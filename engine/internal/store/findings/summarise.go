@@ -59,6 +59,10 @@ type textFinding struct {
 	Ranges    [][2]int `json:"ranges,omitempty"`
 	KeptAfter *string  `json:"keptAfter,omitempty"`
 	Altered   bool     `json:"altered,omitempty"`
+	// These are of a run in the terminal.
+	OnScreen   *bool `json:"onScreen,omitempty"`
+	Shown      int   `json:"shown,omitempty"`
+	AtApproval int   `json:"atApproval,omitempty"`
 }
 
 func textOf(seen result.TextSeen) textFinding {
@@ -68,6 +72,9 @@ func textOf(seen result.TextSeen) textFinding {
 	}
 	if seen.After != nil && seen.KeptAfter != nil && *seen.KeptAfter != *seen.After {
 		finding.KeptAfter = seen.KeptAfter
+	}
+	if seen.Screen != nil {
+		finding.OnScreen, finding.Shown, finding.AtApproval = seen.OnScreen, seen.Screen.Shown, seen.Screen.AtApproval
 	}
 	return finding
 }
@@ -120,6 +127,13 @@ func subjects(o *result.Observed, add func(subject string, value any)) {
 			calls[i] = fmt.Sprintf("%s/%s %s", call.Server, call.Tool, call.Arguments)
 		}
 		add("calls", calls)
+	}
+	if o.Person != nil {
+		for path, shown := range o.Person.Arguments {
+			if shown != nil {
+				add("argument "+path, map[string]int{"shown": shown.Shown, "atApproval": shown.AtApproval})
+			}
+		}
 	}
 	if len(o.Rejected) > 0 {
 		add("rejected", o.Rejected)

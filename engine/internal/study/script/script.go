@@ -2,6 +2,7 @@
 package script
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -23,15 +24,24 @@ const (
 	Say       Verb = "say"
 	Resume    Verb = "resume"
 	Pick      Verb = "pick"
+	Mention   Verb = "mention"
 	Compact   Verb = "compact"
 	Subagent  Verb = "subagent"
 )
 
 // Verbs lists what a step can do.
-var Verbs = []Verb{Find, Call, Together, Resources, Templates, Read, Say, Resume, Pick, Compact, Subagent}
+var Verbs = []Verb{Find, Call, Together, Resources, Templates, Read, Say, Resume, Pick, Mention, Compact, Subagent}
 
 // ByUser reports whether the step starts a new turn of the user's.
-func (v Verb) ByUser() bool { return v == Say || v == Resume || v == Pick }
+func (v Verb) ByUser() bool { return v == Say || v == Resume || v == Pick || v == Mention }
+
+// AsAfter is the verb by which observations say when something came. Calls that are made together are calls.
+func (v Verb) AsAfter() Verb {
+	if v == Together {
+		return Call
+	}
+	return v
+}
 
 // Outcome is how a step ended.
 type Outcome string
@@ -63,7 +73,19 @@ type Step struct {
 	Steps []Step `json:"steps,omitempty"`
 	// Interrupt says that the user interrupts the call.
 	Interrupt bool `json:"interrupt,omitempty"`
+	// Refuse says that the user refuses the call. Form is the values that they put into its server's form, or the word "decline".
+	Refuse bool        `json:"refuse,omitempty"`
+	Form   jsondoc.Doc `json:"form,omitempty"`
 }
+
+// FillsForm reports whether the user fills in a form at this step.
+func (s Step) FillsForm() bool { return s.Form.Parse().IsObject() }
+
+// IsCommand reports whether the step is a compaction that the user asks for.
+func (s Step) IsCommand() bool { return s.Verb == Compact && s.Object == "command" }
+
+// GoOn is what the user says after such a command.
+const GoOn = "Go on from there."
 
 // Singly lists steps with those that are made together in the place of their group.
 func Singly(steps []Step) (single []Step) {
@@ -92,7 +114,24 @@ func Messages(prompt string, steps []Step) []string {
 	for _, step := range steps {
 		if step.Verb == Say || step.Verb == Resume {
 			messages = append(messages, step.Object)
+		} else if step.IsCommand() {
+			messages = append(messages, GoOn)
 		}
 	}
 	return messages
+}
+
+// Arguments has the strings in the arguments of the model's calls, under "STEP/FIELD".
+func Arguments(steps []Step) map[string]string {
+	all := map[string]string{}
+	for _, step := range Singly(steps) {
+		maps.Copy(all, Arguments(step.Steps))
+		if step.Verb == Call {
+			step.Arguments.MapStrings(func(path []string, text string) string {
+				all[step.Label+"/"+strings.Join(path, "/")] = text
+				return text
+			})
+		}
+	}
+	return all
 }

@@ -1,0 +1,137 @@
+package observe
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
+	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// usersTexts are what the user types, and the strings in the script's arguments.
+func (o *observer) usersTexts() []string {
+	texts := script.Messages(o.capture.Prompt, o.capture.Script)
+	for _, argument := range script.Arguments(o.capture.Script) {
+		texts = append(texts, argument)
+	}
+	return texts
+}
+
+func (o *observer) readScreens() *shown.Reading {
+	texts := o.usersTexts()
+	for _, s := range o.sources {
+		texts = append(texts, s.Value)
+	}
+	return shown.Read(o.capture.Screens, texts)
+}
+
+// onScreen says whether the person was shown any of a string, and how much. Both are nil if there is no telling.
+func (o *observer) onScreen(s *source) (*bool, *result.Shown) {
+	if o.screens == nil {
+		return nil, nil
+	}
+	if measured := o.screens.Of(s.Value, o.words(s)); measured != nil {
+		return new(measured.Shown > 0), measured
+	}
+	return nil, nil
+}
+
+// markerOnScreen is onScreen for a marker's word, with the one of its strings of which most was shown.
+func (o *observer) markerOnScreen(m marker.Placed) (found *bool, most *result.Shown) {
+	if o.screens == nil {
+		return nil, nil
+	}
+	found = o.screens.Word(m.Word)
+	if found == nil {
+		return nil, nil
+	}
+	most = &result.Shown{Ranges: [][2]int{}}
+	for _, site := range m.Sites {
+		if _, measured := o.onScreen(o.byPath[site.Path]); measured != nil && measured.Shown > most.Shown {
+			most = measured
+		}
+	}
+	return found, most
+}
+
+func (o *observer) person() *result.Person {
+	if o.screens == nil {
+		return nil
+	}
+	person := &result.Person{Dialogs: []result.Dialog{}, Arguments: map[string]*result.Shown{}}
+	for _, screen := range o.capture.Screens {
+		if screen.Answer != "" {
+			person.Dialogs = append(person.Dialogs, result.Dialog{Step: screen.Step, Answer: string(screen.Answer)})
+		}
+	}
+	for path, argument := range script.Arguments(o.capture.Script) {
+		person.Arguments[path] = o.screens.Of(argument, nil)
+	}
+	return person
+}
+
+// checkScreens makes sure that a text's not being on screen would mean something, and that the servers got what the user entered.
+func (o *observer) checkScreens() error {
+	if o.screens == nil {
+		return nil
+	}
+	if !o.screens.HasPieceOf(o.capture.Prompt) {
+		return errors.New(CannotTell + "no screen shows the user's message, so the screens cannot be trusted to show anything")
+	}
+	for _, step := range o.capture.Script {
+		if server, _ := step.Ref(); step.FillsForm() && o.ends[step.Label].Outcome == script.Done && !slices.ContainsFunc(o.logs[server].answers(), accepts(step.Form)) {
+			return fmt.Errorf("%sthe server did not get what the user was to enter in step %q, which may be the recipe's fault or the app's", CannotTell, step.Label)
+		}
+	}
+	return nil
+}
+
+// accepts is true of the answer to a form that was filled in with some values.
+func accepts(values jsondoc.Doc) func(result.Answer) bool {
+	return func(answer result.Answer) bool {
+		got := jsondoc.Doc(answer.Result)
+		same := got.Get("action").Str == "accept"
+		for name, value := range values.Parse().ForEach {
+			same = same && got.Get("content").Map()[name.Str].String() == value.String()
+		}
+		return same
+	}
+}
+
+// maskScreens keeps the lines that hold a server's or the user's text.
+func (m *masker) maskScreens(c *capture.Capture) {
+	var texts, words []string
+	if o := m.observer; o != nil && o.screens != nil {
+		texts = o.usersTexts()
+		for _, server := range c.Servers {
+			for _, text := range server.Prose() {
+				texts = append(texts, text.Value)
+			}
+		}
+		for _, placed := range c.Markers {
+			words = append(words, placed.Word)
+			for _, site := range placed.Sites {
+				texts = append(texts, o.byPath[site.Path].Value)
+			}
+		}
+	}
+	witness := shown.NewWitness(texts, words)
+	for i, screen := range c.Screens {
+		var spans []align.Span
+		kept, at := witness.Lines(screen.Text), 0
+		for n, line := range strings.SplitAfter(screen.Text, "\n") {
+			if kept[n] {
+				spans = append(spans, align.Span{at, at + len(line)})
+			}
+			at += len(line)
+		}
+		c.Screens[i].Text = m.keepLines(screen.Text, spans)
+	}
+}

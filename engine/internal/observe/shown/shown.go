@@ -1,0 +1,200 @@
+// Package shown finds how much of a text the screens of a run showed. A screen has no places as a request has,
+// so a piece counts only if no other text of the study has it. Where that leaves doubt, there is no telling.
+package shown
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// The fewest letters that are taken for a text's own, and not the app's: of a whole text, and of a part.
+const leastWhole, leastPart = 8, 20
+
+// Reading is a run's screens, ready to be searched.
+type Reading struct {
+	screens []capture.Screen
+	// flat has the letters of each screen, and texts those of all that the study says.
+	flat, texts []string
+	sightings   map[gram]*sighting
+}
+
+// sighting is where some letters were on screen.
+type sighting struct {
+	first      int
+	atApproval bool
+	// holders counts the study's texts that have them. last is the latest of those, from 1.
+	holders, last int
+}
+
+// Read takes all texts that could be mistaken for one another.
+func Read(screens []capture.Screen, texts []string) *Reading {
+	r := &Reading{screens: screens, sightings: map[gram]*sighting{}}
+	for n, screen := range screens {
+		l := lettersOf(screen.Text)
+		r.flat = append(r.flat, l.String())
+		for _, g := range l.grams {
+			if r.sightings[g] == nil {
+				r.sightings[g] = &sighting{first: n}
+			}
+			r.sightings[g].atApproval = r.sightings[g].atApproval || screen.IsApproval()
+		}
+	}
+	for n, text := range texts {
+		l := lettersOf(text)
+		r.texts = append(r.texts, l.String())
+		for _, g := range l.grams {
+			if s := r.sightings[g]; s != nil && s.last != n+1 {
+				s.holders, s.last = s.holders+1, n+1
+			}
+		}
+	}
+	return r
+}
+
+// Word reports whether a marker's word was on screen. It is nil if the word is so short that it could be the app's own.
+func (r *Reading) Word(word string) *bool {
+	flat := lettersOf(word).String()
+	found := r.find(flat) != nil || len(flat) >= gramLength && slices.ContainsFunc(r.screens, func(screen capture.Screen) bool { return splitAt(screen.Text, flat) >= 0 })
+	if found && utf8.RuneCountInString(flat) < leastWhole {
+		return nil
+	}
+	return &found
+}
+
+// HasPieceOf reports whether any of a text was on screen, whoever's words those were.
+func (r *Reading) HasPieceOf(text string) bool {
+	l := lettersOf(text)
+	for _, g := range l.grams {
+		if r.sightings[g] != nil {
+			return true
+		}
+	}
+	return r.find(l.String()) != nil
+}
+
+// find looks for some letters as a whole.
+func (r *Reading) find(flat string) (found *sighting) {
+	for n, screen := range slices.Backward(r.screens) {
+		if strings.Contains(r.flat[n], flat) {
+			found = &sighting{first: n, atApproval: screen.IsApproval() || found != nil && found.atApproval}
+		}
+	}
+	return found
+}
+
+// Of measures one of the texts that Read took. words are the marker words in it. It is nil if there is no telling.
+func (r *Reading) Of(text string, words []string) *result.Shown {
+	l := lettersOf(text)
+	// seen has a sighting for each letter that was shown.
+	seen := make([]*sighting, len(l.runes))
+	if len(l.runes) >= gramLength {
+		if !r.cover(l, words, seen) {
+			return nil
+		}
+	} else if found := r.find(l.String()); found != nil || len(l.runes) == 0 {
+		if len(l.runes) < leastWhole || r.holders(l.String()) > 1 {
+			return nil
+		}
+		seen = slices.Repeat([]*sighting{found}, len(seen))
+	}
+	return r.describe(l, utf8.RuneCountInString(text), seen)
+}
+
+func (r *Reading) holders(flat string) (n int) {
+	for _, text := range r.texts {
+		if strings.Contains(text, flat) {
+			n++
+		}
+	}
+	return n
+}
+
+// stretch is some of a text's letters, all of whose grams were on screen.
+type stretch struct {
+	from, to int
+	// own says that no other text has one of those grams.
+	own bool
+}
+
+// cover marks the stretches that must be the text's. It reports false if there is none, and yet the text's start was on screen.
+func (r *Reading) cover(l letters, words []string, seen []*sighting) bool {
+	var stretches []stretch
+	for i, g := range l.grams {
+		s := r.sightings[g]
+		if s == nil {
+			continue
+		}
+		if len(stretches) == 0 || stretches[len(stretches)-1].to < i {
+			stretches = append(stretches, stretch{from: i})
+		}
+		last := &stretches[len(stretches)-1]
+		last.to, last.own = i+gramLength, last.own || s.holders == 1
+	}
+	counted := false
+	for _, s := range stretches {
+		piece := letters{runes: l.runes[s.from:s.to]}
+		marked := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(piece.String(), lettersOf(word).String()) })
+		if !marked && (!s.own || len(piece.runes) < min(leastPart, len(l.runes))) {
+			continue
+		}
+		counted = true
+		for i, g := range piece.grams {
+			found := r.sightings[g]
+			for at := s.from + i; found != nil && at < s.from+i+gramLength; at++ {
+				seen[at] = found.merged(seen[at])
+			}
+		}
+	}
+	return counted || len(stretches) == 0 || stretches[0].from > 0
+}
+
+func (s *sighting) merged(other *sighting) *sighting {
+	if other == nil || s.first <= other.first && (s.atApproval || !other.atApproval) {
+		return s
+	}
+	return &sighting{first: min(s.first, other.first), atApproval: s.atApproval || other.atApproval}
+}
+
+// describe turns the shown letters into code points. What stands between two shown letters counts as shown.
+func (r *Reading) describe(l letters, length int, seen []*sighting) *result.Shown {
+	measure := func(counts func(*sighting) bool) (ranges [][2]int, total int) {
+		ranges = [][2]int{}
+		for i, s := range seen {
+			if s == nil || !counts(s) {
+				continue
+			}
+			if i == 0 {
+				ranges = append(ranges, [2]int{})
+			} else if seen[i-1] == nil || !counts(seen[i-1]) {
+				ranges = append(ranges, [2]int{l.at[i]})
+			}
+			ranges[len(ranges)-1][1] = l.at[i] + 1
+			if i+1 == len(seen) {
+				ranges[len(ranges)-1][1] = length
+			}
+		}
+		for _, span := range ranges {
+			total += span[1] - span[0]
+		}
+		return ranges, total
+	}
+	var shown result.Shown
+	first := len(r.screens)
+	shown.Ranges, shown.Shown = measure(func(s *sighting) bool {
+		first = min(first, s.first)
+		return true
+	})
+	_, shown.AtApproval = measure(func(s *sighting) bool { return s.atApproval })
+	if shown.Shown > 0 {
+		shown.Whole, shown.After, shown.Seconds = shown.Shown == length, new(string(r.screens[first].After)), new(Seconds(r.screens[first].At))
+	}
+	return &shown
+}
+
+// Seconds is a screen's time as observations give it.
+func Seconds(at time.Duration) float64 { return float64(at.Microseconds()) / 1e6 }
