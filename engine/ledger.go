@@ -147,14 +147,7 @@ func (l *ledger) results() *result.Results {
 	}
 	order := map[[2]string]int{}
 	for _, scenario := range l.of.Scenarios {
-		described := result.Scenario{Name: scenario.Name, Prompt: scenario.Prompt, Markers: []result.Marker{}, Steps: []string{}}
-		for _, m := range scenario.Markers {
-			described.Markers = append(described.Markers, result.Marker{Name: m.Name, In: m.In})
-		}
-		for _, step := range scenario.Script {
-			described.Steps = append(described.Steps, step.Label)
-		}
-		results.Scenarios = append(results.Scenarios, described)
+		results.Scenarios = append(results.Scenarios, describeScenario(scenario))
 		for _, agent := range scenario.Agents {
 			order[[2]string{scenario.Name, agent.Name}] = len(order)
 		}
@@ -166,6 +159,17 @@ func (l *ledger) results() *result.Results {
 	results.Programs = l.programsUsed()
 	results.Expectations = check.Judge(l.of, results)
 	return results
+}
+
+func describeScenario(scenario *study.Scenario) result.Scenario {
+	described := result.Scenario{Name: scenario.Name, Title: scenario.Title, Source: scenario.Source, Prompt: scenario.Prompt, Markers: []result.Marker{}, Steps: []string{}}
+	for _, m := range scenario.Markers {
+		described.Markers = append(described.Markers, result.Marker{Name: m.Name, In: m.In})
+	}
+	for _, step := range scenario.Script {
+		described.Steps = append(described.Steps, step.Label)
+	}
+	return described
 }
 
 // dependenciesByPackage joins the dependencies of each package's runs. They differ only if the runs were made on several installs.

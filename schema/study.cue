@@ -295,6 +295,9 @@ package schema
 }
 
 #Scenario: {
+	// For readers of a report: a heading, and the address of what the scenario is about, such as a bug report.
+	title?: string
+	source?: =~#"^https?://\S+$"#
 	// Default: all.
 	agents?: [...string]
 	// Default: all. The app gets them in this order.

@@ -10,13 +10,20 @@ func newMerge() *cobra.Command {
 	var options engine.Options
 	cmd := &cobra.Command{
 		Use:               "merge DIR...",
-		Short:             "Join the shards of a study and judge the whole",
+		Short:             "Join the shards of a study or a history, and judge the whole",
 		Example:           "  dyetrace merge shard-1 shard-2 shard-3 --out results",
 		Args:              takes(1, -1),
 		ValidArgsFunction: completeDir,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := chooseOut(&options, "merged"); err != nil {
 				return err
+			}
+			if engine.IsHistory(args[0]) {
+				found, err := engine.MergeHistories(args, options.Out, options.Overwrite)
+				if err != nil {
+					return err
+				}
+				return reportHistory(cmd, found, options.Out)
 			}
 			results, err := engine.Merge(args, options.Out, options.Overwrite)
 			if err != nil {

@@ -49,7 +49,7 @@ Exit status: 0 all hold; 1 an expectation failed; 2 bad study or usage;
 	})
 	root.AddCommand(
 		newInit(), newVet(), newPlan(), newRun(), newCheck(), newShow(), newMerge(), newRecord(), newAudit(),
-		newDiff(), newBisect(), newReport(), newPublish(), newVerify(), newApps(), newStudies(), newVersion(),
+		newDiff(), newBisect(), newHistory(), newReport(), newPublish(), newVerify(), newApps(), newStudies(), newVersion(),
 	)
 	return root
 }

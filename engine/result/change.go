@@ -5,11 +5,13 @@ import "strings"
 // Change is one difference between two sets of findings, or two versions of a study.
 type Change struct {
 	// Scenario and Agent are "" where the change is not about one.
-	Scenario, Agent string
+	Scenario string `json:"scenario,omitempty"`
+	Agent    string `json:"agent,omitempty"`
 	// Subject is what changed, such as "instructions kept".
-	Subject string
+	Subject string `json:"subject"`
 	// Before is "" for something new, and After for something that is gone.
-	Before, After string
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // String reads like "tour: agent: instructions kept 2,048 -> 4,096".

@@ -36,7 +36,10 @@ type Program struct {
 
 // Scenario describes a scenario for a reader of its results.
 type Scenario struct {
-	Name    string   `json:"name"`
+	Name string `json:"name"`
+	// Title and Source, a web address, are "" unless the study gives them.
+	Title   string   `json:"title,omitempty"`
+	Source  string   `json:"source,omitempty"`
 	Prompt  string   `json:"prompt"`
 	Markers []Marker `json:"markers"`
 	// Steps are the script's labels, in the order of Observed.Steps.

@@ -71,7 +71,9 @@ _headless: list.Concat([
 // Some releases linger for two seconds after this.
 turnEnd: #""type":"turn.completed""#
 
-side: "x-codex-turn-metadata": #""request_kind":"(compaction|memory|prewarm)"#
+// In the terminal the request for a title has tools too.
+_title: [if run.terminal {#"|"thread_source":"thread_title""#}, ""][0]
+side: "x-codex-turn-metadata": #""request_kind":"(compaction|memory|prewarm)"# + _title
 idle: [{name: "update_plan", arguments: plan: [{step: "Wait $N", status: "pending"}]}]
 
 resumes: true

@@ -65,9 +65,12 @@ subagent: {
 if run.terminal {
 	terminal: {
 		ready: "❯"
+		busy:  #"\[stop\]"#
 		say: [{paste: run.prompt + " "}, {press: "enter"}]
 		quit: [{type: "/quit"}, {press: "enter"}]
 		compact: [{type: "/compact"}, {press: "enter"}]
 		interrupt: [{press: "ctrl+c"}]
+		// The first option, which Enter would take, approves everything from then on.
+		approval: {shows: #"\(.\) No, reject"#, yes: [{type: "3"}], no: [{press: "ctrl+c"}]}
 	}
 }

@@ -101,6 +101,10 @@ func compareRuns(old, now *Scenario, a, b *Agent) (subjects []string) {
 }
 
 func (e *Expectation) describe() string {
+	return e.demand() + " on " + strings.Join(slices.Sorted(slices.Values(names(e.Agents, agentName))), ", ")
+}
+
+func (e *Expectation) demand() string {
 	text := want.Show(e.Want)
 	if e.Rate.Exists() {
 		text += " at rate " + want.Show(e.Rate)
@@ -108,5 +112,5 @@ func (e *Expectation) describe() string {
 	if e.Beats != nil {
 		text += " more often than in " + e.Beats.Name
 	}
-	return text + " on " + strings.Join(slices.Sorted(slices.Values(names(e.Agents, agentName))), ", ")
+	return text
 }

@@ -20,11 +20,11 @@ type Job struct {
 
 // ID names the run in commands and file names.
 func (j Job) ID() string {
-	return fmt.Sprintf("%s.%s.%d", slug(j.Scenario.Name), slug(j.Agent.Name), j.Repeat)
+	return fmt.Sprintf("%s.%s.%d", Slug(j.Scenario.Name), Slug(j.Agent.Name), j.Repeat)
 }
 
-// slug is a name that is safe in a shell and in any file system, and still unique.
-func slug(name string) string {
+// Slug is a name that is safe in a shell and in any file system, and still unique.
+func Slug(name string) string {
 	const longest = 60
 	plain := strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' || r == '-' {

@@ -19,6 +19,8 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 	before := len(l.problems)
 	scenario := &Scenario{
 		Name:    name,
+		Title:   text(field(value, "title")),
+		Source:  text(field(value, "source")),
 		Agents:  choose(l, field(value, "agents"), "agent", l.study.Agents, agentName),
 		Prompt:  l.message(field(value, "prompt")),
 		Repeats: cmp.Or(integer(field(value, "repeats")), 1),

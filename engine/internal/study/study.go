@@ -79,8 +79,10 @@ type Remote struct {
 
 // Scenario is one experiment, to be run on each of its agents.
 type Scenario struct {
-	Name   string
-	Agents []*Agent
+	Name string
+	// Title and Source are for readers, and may be "".
+	Title, Source string
+	Agents        []*Agent
 	// Servers have all that any of the agents gets. ServersFor has what one of them does.
 	Servers []*declaration.Server
 	Markers []marker.Marker
@@ -135,6 +137,17 @@ func (s *Scenario) Inputs(agent *Agent) string {
 	return digest([]any{s.Name, s.serverDigests(agent), s.Markers, s.Prompt, s.Script, agent})
 }
 
+// Basis is Inputs with all else that decides an agent's findings: what is measured, and what is expected.
+func (s *Scenario) Basis(agent *Agent) string {
+	expected := map[string]string{}
+	for _, e := range s.Expectations {
+		if slices.Contains(e.Agents, agent) {
+			expected[e.Name] = e.demand()
+		}
+	}
+	return digest([]any{s.Inputs(agent), s.Measure, s.Repeats, expected})
+}
+
 func (s *Scenario) serverDigests(agent *Agent) []string {
 	return names(s.declared, func(server declaredServer) string { return cmp.Or(server.views[agent.Name], &server).digest })
 }
@@ -142,6 +155,21 @@ func (s *Scenario) serverDigests(agent *Agent) []string {
 // Timed reports whether the scenario measures timing on an agent, and so needs the machine to itself.
 func (s *Scenario) Timed(agent *Agent) bool {
 	return agent.NoWait || slices.ContainsFunc(s.Servers, func(server *declaration.Server) bool { return len(server.Delay) > 0 })
+}
+
+// AppTitles has the real name of each agent's app.
+func (s *Study) AppTitles() map[string]string {
+	titles := map[string]string{}
+	for _, agent := range s.Agents {
+		if titles[agent.App] != "" {
+			continue
+		}
+		titles[agent.App] = agent.App
+		if r, err := s.Recipes.Read(agent.App, agent.Settings()); err == nil {
+			titles[agent.App] = cmp.Or(r.Title, agent.App)
+		}
+	}
+	return titles
 }
 
 // Digest identifies the study by its files.

@@ -44,6 +44,17 @@ type Installed struct {
 // Path is where the release's executable is.
 func (i *Installed) Path() string { return filepath.Join(i.Dir, i.Executable) }
 
+// Bytes is the size of the release's files. One that cannot be read counts for nothing.
+func (i *Installed) Bytes() (total int64) {
+	_ = filepath.Walk(i.Dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			total += info.Size()
+		}
+		return nil
+	})
+	return total
+}
+
 func readReceipt(dir string) (*Installed, error) {
 	installed := &Installed{Dir: dir}
 	return installed, jsondoc.ReadFile(filepath.Join(dir, receiptName), "install receipt", receiptFormat, installed)

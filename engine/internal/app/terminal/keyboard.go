@@ -59,7 +59,11 @@ func (p *Person) shows(screen, pattern string) bool {
 	return pattern != "" && p.pattern(pattern).MatchString(screen)
 }
 
-// These limits count only the time in which the app is idle, so a busy machine cannot run them out.
+// workingDiscount makes the time in which the app works, or waits for a processor, count for little.
+// It cannot count for nothing, since an animation keeps some apps at work for ever.
+const workingDiscount = 20
+
+// These limits are in idle time, so a busy machine stretches them.
 const (
 	glance   = 50 * time.Millisecond
 	keyPause = 2 * glance
@@ -82,7 +86,9 @@ func (p *Person) await(patience time.Duration, done func(screen string) bool) (b
 			return false, errGone
 		case <-time.After(glance):
 		}
-		if !p.around.Working() {
+		if p.around.Working() {
+			patience -= glance / workingDiscount
+		} else {
 			patience -= glance
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -98,27 +97,7 @@ func Read(path string) (*Findings, error) {
 func (f *Findings) Text() []byte {
 	// The objects under these keys open over several lines, this many levels deep.
 	depths := map[string]int{"agents": 2, "observed": 3, "verdicts": 3, "dependencies": 2}
-	var out strings.Builder
-	var write func(value jsondoc.Value, indent string, depth int)
-	write = func(value jsondoc.Value, indent string, depth int) {
-		if depth == 0 || !value.IsObject() || value.Raw == "{}" {
-			out.WriteString(value.Raw)
-			return
-		}
-		separator := "{\n"
-		for key, child := range value.ForEach {
-			out.WriteString(separator + indent + "  " + key.Raw + ": ")
-			separator = ",\n"
-			if indent == "" {
-				write(child, "  ", depths[key.Str])
-			} else {
-				write(child, indent+"  ", depth-1)
-			}
-		}
-		out.WriteString("\n" + indent + "}")
-	}
-	write(jsondoc.Of(f).Parse(), "", 1)
-	return []byte(out.String() + "\n")
+	return jsondoc.Lines(f, func(path []string) bool { return len(path) <= depths[path[0]] })
 }
 
 // Within leaves out the scenarios and agents that other did not run.

@@ -90,11 +90,8 @@ const (
 
 // Create locks a folder for writing, making it if need be.
 func Create(dir string, existing Existing) (*Folder, error) {
-	if err := hideDefaultParent(dir); err != nil {
-		return nil, err
-	}
 	f := At(dir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := MakeFolder(dir); err != nil {
 		return nil, err
 	}
 	if err := f.Lock(); err != nil {
@@ -105,6 +102,14 @@ func Create(dir string, existing Existing) (*Folder, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// MakeFolder makes a folder for results of any kind.
+func MakeFolder(dir string) error {
+	if err := hideDefaultParent(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, 0o755)
 }
 
 // Lock keeps other commands from writing to the folder until Close.

@@ -102,3 +102,27 @@ func Indented(value any) []byte {
 func WriteFile(path string, value any) error {
 	return renameio.WriteFile(path, Indented(value), 0o644)
 }
+
+// Lines is the value as the text of a file, in which only the objects and lists that opens chooses take several lines.
+func Lines(value any, opens func(path []string) bool) []byte {
+	var out bytes.Buffer
+	var write func(value Value, path []string)
+	write = func(value Value, path []string) {
+		if len(value.Raw) <= len("{}") || !value.IsObject() && !value.IsArray() || len(path) > 0 && !opens(path) {
+			out.WriteString(value.Raw)
+			return
+		}
+		indent, separator := strings.Repeat("  ", len(path)), value.Raw[:1]
+		for key, child := range value.ForEach {
+			out.WriteString(separator + "\n" + indent + "  ")
+			if value.IsObject() {
+				out.WriteString(key.Raw + ": ")
+			}
+			write(child, append(path, key.Str))
+			separator = ","
+		}
+		out.WriteString("\n" + indent + value.Raw[len(value.Raw)-1:])
+	}
+	write(Of(value).Parse(), nil)
+	return append(out.Bytes(), '\n')
+}

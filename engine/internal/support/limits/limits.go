@@ -28,6 +28,8 @@ const (
 	BodyBytes = 64 << 20
 	// CaptureBytes bounds everything that one run records.
 	CaptureBytes = 256 << 20
+	// Releases bounds those of one history.
+	Releases = 5000
 	// ScreenBytes bounds the text of the screens that one run records.
 	ScreenBytes = 8 << 20
 	// OutputBytes bounds what an app prints.
