@@ -129,5 +129,20 @@ if run.terminal {
 		compact: [{type: "/compact"}, {press: "enter"}]
 		interrupt: [{press: "escape"}]
 		approval: {shows: #"Do you want to proceed\?"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+		form: {
+			shows: "requests your input"
+			yes: list.Concat([
+				for f in run.form {[
+					if f.kind == "text" {paste: f.value},
+					if f.kind == "boolean" for _ in list.Range(0, [if f.value == "true" {1}, 2][0], 1) {press: "space"},
+					if f.kind == "choice" {press: "right"},
+					if f.kind == "choice" for _ in list.Range(0, f.index, 1) {press: "down"},
+					if f.kind == "choice" {press: "enter"},
+					if f.kind != "choice" {press: "down"},
+				]},
+				[{press: "enter"}],
+			])
+			no: [{press: "escape"}]
+		}
 	}
 }

@@ -97,5 +97,16 @@ if run.terminal {
 		compact: [{type: "/compact"}, {press: "enter"}]
 		interrupt: [{press: "escape"}]
 		approval: {shows: #"Allow the .* MCP server"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+		// It asks for one field at a time, in the order of their names.
+		form: {
+			shows: "enter to submit (answer|all)"
+			yes: list.Concat([for f in list.Sort(run.form, {x: _, y: _, less: x.name < y.name}) {[
+				if f.kind == "text" {paste: f.value},
+				if f.kind == "boolean" && f.value == "false" {press: "down"},
+				if f.kind == "choice" for _ in list.Range(0, f.index, 1) {press: "down"},
+				{press: "enter"},
+			]}])
+			no: [{press: "escape"}]
+		}
 	}
 }

@@ -72,5 +72,20 @@ if run.terminal {
 		interrupt: [{press: "ctrl+c"}]
 		// The first option, which Enter would take, approves everything from then on.
 		approval: {shows: #"\(.\) No, reject"#, yes: [{type: "3"}], no: [{press: "ctrl+c"}]}
+		form: {
+			shows: "requests your input"
+			yes: list.Concat([
+				for f in run.form {[
+					if f.kind == "text" {press: "enter"},
+					if f.kind == "text" {paste: f.value},
+					if f.kind == "text" {press: "enter"},
+					if f.kind == "boolean" && f.value == "true" {press: "space"},
+					if f.kind == "choice" for _ in list.Range(0, f.index+1, 1) {press: "space"},
+					if f.kind != "text" {press: "tab"},
+				]},
+				[{type: "y"}],
+			])
+			no: [{type: "d"}]
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -49,13 +50,13 @@ func (d *display) show(tty *os.File) error {
 	defer d.emulator.Close()
 	defer d.keep("")
 	// Small reads keep a text in view that the app soon draws over.
-	chunk := make([]byte, 4096)
+	chunk, titles := make([]byte, 4096), titleGuard{}
 	for total := 0; total <= limits.OutputBytes; {
 		n, err := tty.Read(chunk)
 		if err != nil {
 			return nil //nolint:nilerr // this is how a pseudo-terminal ends
 		}
-		d.draw(chunk[:n])
+		d.draw(titles.mend(chunk[:n]))
 		total += n
 	}
 	return fmt.Errorf("the app's output passed the limit of %d MiB", limits.OutputBytes>>20)
@@ -124,14 +125,17 @@ func (d *display) look() (string, <-chan struct{}) {
 	return d.visible, d.changed
 }
 
-// wordsByLine reduces each line to what could be text: not white space, and not the symbols of which borders and spinners are made.
+// stopwatch is how apps show the time that a call has taken.
+var stopwatch = regexp.MustCompile(`\b\d+\.\ds\b`)
+
+// wordsByLine reduces each line to what could be text: no white space, no stopwatch, and none of the symbols of borders and spinners.
 func wordsByLine(text string) []string {
 	return strings.Split(strings.Map(func(r rune) rune {
 		if r == '\n' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= firstEmoji {
 			return r
 		}
 		return -1
-	}, text), "\n")
+	}, stopwatch.ReplaceAllString(text, "")), "\n")
 }
 
 const firstEmoji = 0x1F300
