@@ -84,7 +84,7 @@ func newAuditJob(set *ServerSet, options AuditOptions) (*auditJob, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &auditJob{AuditOptions: options, set: set, plan: audit.Plan{Releases: releases, Off: options.Off, Deadline: options.Deadline}, memory: newRunMemory(options.Rerun)}
+	j := &auditJob{AuditOptions: options, set: set, plan: audit.Plan{Releases: releases, Off: options.Off, Deadline: options.Deadline, Terminal: options.Terminal}, memory: newRunMemory(options.Rerun)}
 	for i, r := range set.Recordings {
 		path := options.recordingPath(j.fileName(names[i]))
 		if err := options.checkEmit(path); err != nil {

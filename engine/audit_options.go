@@ -38,6 +38,8 @@ type AuditOptions struct {
 	Deadline time.Duration
 	// Rerun starts the apps even where an earlier audit ran them on the same recording.
 	Rerun bool
+	// Terminal runs the apps in their own interface, and reports what reaches the model unseen by the person.
+	Terminal bool
 }
 
 // Rule is a rule of the audit.
@@ -108,9 +110,12 @@ func (o AuditOptions) releases() (releases []audit.Target, err error) {
 	}
 	book := recipe.NewBook(nil)
 	for _, release := range parsed {
-		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version})
+		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version, Terminal: o.Terminal})
 		if err != nil {
 			return nil, err
+		}
+		if o.Terminal && rendered.Terminal == nil {
+			return nil, fmt.Errorf("the recipe of %s does not describe a terminal interface", release.App)
 		}
 		releases = append(releases, audit.Target{App: release.App, Version: release.Version, Recipe: rendered})
 	}

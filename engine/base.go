@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing/fstest"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/findings"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -36,6 +39,58 @@ func (s *Study) Since(ctx context.Context, ref string) ([]result.Change, error) 
 		return nil, err
 	}
 	return study.Compare(before, s.study), nil
+}
+
+// DiffAt is Diff in which a side that is no path can be in git: "REF:PATH", or "REF" for the other side's path.
+func DiffAt(ctx context.Context, a, b string) ([]result.Change, error) {
+	isPath := func(side string) bool {
+		_, err := os.Stat(side)
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	if isPath(a) && isPath(b) {
+		return Diff(a, b)
+	}
+	read := func(side, other string) (*findings.Findings, error) {
+		if isPath(side) {
+			return readFindings(side)
+		}
+		ref, name, hasPath := strings.Cut(side, ":")
+		if _, theirs, inGit := strings.Cut(other, ":"); !hasPath && inGit && !isPath(other) {
+			name = theirs
+		} else if !hasPath {
+			name = other
+		}
+		found, err := findingsAt(ctx, ref, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s is no file or folder, and cannot be read from git: %w", side, err)
+		}
+		return found, nil
+	}
+	before, err := read(a, b)
+	if err != nil {
+		return nil, err
+	}
+	after, err := read(b, a)
+	if err != nil {
+		return nil, err
+	}
+	return findings.Diff(before, after), nil
+}
+
+// findingsAt reads the findings of a study, or a findings or results file, as they were at a commit.
+func findingsAt(ctx context.Context, ref, name string) (*findings.Findings, error) {
+	if filepath.Ext(name) != ".json" {
+		name = findingsPath(name)
+	}
+	tree := &gitTree{ctx: ctx, dir: "."}
+	if filepath.IsAbs(name) {
+		tree.dir, name = filepath.Split(name)
+	}
+	data, err := tree.git("cat-file", "blob", "--end-of-options", ref+":./"+filepath.ToSlash(name))
+	if err != nil {
+		return nil, err
+	}
+	return findings.Decode(ref+":"+name, data)
 }
 
 // gitTree is a folder as it was at a commit. A file is fetched when it is opened.

@@ -41,6 +41,9 @@ func Diff(a, b string) ([]result.Change, error) {
 }
 
 func readFindings(path string) (*findings.Findings, error) {
+	if strings.HasSuffix(path, ".cue") {
+		path = findingsPath(path)
+	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return findings.Read(path)
 	}

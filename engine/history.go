@@ -96,7 +96,7 @@ func (h *historian) begin() error {
 	}
 	own := h.study.study
 	h.history = &history.History{
-		Study: h.study.name(), Title: own.Title, Agent: h.agent.Name, App: h.agent.App, AppTitle: own.AppTitles()[h.agent.App],
+		Study: baseName(own.Location.Shown), Title: own.Title, Agent: h.agent.Name, App: h.agent.App, AppTitle: own.AppTitles()[h.agent.App],
 		Method: result.Method, Packages: map[string]result.Package{},
 	}
 	for _, job := range jobs {
@@ -110,12 +110,6 @@ func (h *historian) begin() error {
 		return errors.New("all the chosen scenarios need a live model, and a history is made with the scripted one")
 	}
 	return nil
-}
-
-// name is the study's without the folders above it, which are the machine's own.
-func (s *Study) name() string {
-	absolute, _ := filepath.Abs(s.study.Location.Shown) // it fails only without a working folder
-	return filepath.Base(absolute)
 }
 
 // chooseReleases lists the range, and takes in what an earlier history knows.

@@ -20,12 +20,21 @@ func (s *Stored) Page() (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := &result.Page{Results: results}
+	page, err := s.pageOf(results)
+	if err != nil {
+		return nil, err
+	}
 	page.Audit, err = s.Audit()
 	if err != nil {
 		return nil, err
 	}
 	page.Files, err = s.files()
+	return page, err
+}
+
+// pageOf gathers the evidence for the folder's results, or for a part of them.
+func (s *Stored) pageOf(results *result.Results) (*result.Page, error) {
+	own, err := s.study()
 	if err != nil {
 		return nil, err
 	}
@@ -33,6 +42,7 @@ func (s *Stored) Page() (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	page := &result.Page{Results: results, Titles: own.AppTitles()}
 	chosen := runsToShow(results, captured)
 	for _, run := range results.Runs {
 		if !slices.Contains(chosen, run.ID) {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -28,20 +31,31 @@ type PublishOptions struct {
 	Overwrite bool
 	// Raw keeps the apps' own text in the evidence.
 	Raw bool
-	// Render writes the site's page.
-	Render func(io.Writer, *result.Page) error
+	// Render writes a study's page. RenderAtlas gives the files that an atlas has besides its studies and histories, by path.
+	Render      func(io.Writer, *result.Page) error
+	RenderAtlas func(*result.Atlas) (map[string][]byte, error)
+	// Generator is the version of dyetrace that the site names as its maker.
+	Generator string
 }
 
 // Publish writes a static site. It is built aside and checked first: its own
 // evidence must give the same findings as the raw captures.
 func (s *Stored) Publish(options PublishOptions) error {
-	out := filepath.Clean(options.Out)
-	if entries, _ := os.ReadDir(out); slices.ContainsFunc(entries, isVisible) && (!options.Overwrite || !site.Is(out)) {
+	return options.stage(func(staging string) error {
+		original, err := s.Check(nil)
+		if err != nil {
+			return err
+		}
+		p := &publisher{from: s, to: staging, PublishOptions: options, scrubber: site.NewScrubber()}
+		return p.write(original)
+	})
+}
+
+// stage has a site built aside, and then moves it into Out.
+func (o PublishOptions) stage(build func(staging string) error) error {
+	out := filepath.Clean(o.Out)
+	if entries, _ := os.ReadDir(out); slices.ContainsFunc(entries, isVisible) && (!o.Overwrite || !site.Is(out) && !site.IsAtlas(out)) {
 		return fmt.Errorf("%s is not empty; --overwrite replaces an earlier site, and nothing else", out)
-	}
-	original, err := s.Check(nil)
-	if err != nil {
-		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
 		return err
@@ -51,8 +65,7 @@ func (s *Stored) Publish(options PublishOptions) error {
 		return err
 	}
 	defer os.RemoveAll(staging)
-	p := &publisher{from: s, to: staging, PublishOptions: options, scrubber: site.NewScrubber()}
-	if err := p.write(original); err != nil {
+	if err := build(staging); err != nil {
 		return err
 	}
 	return replaceContents(out, staging)
@@ -60,20 +73,30 @@ func (s *Stored) Publish(options PublishOptions) error {
 
 func isVisible(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") }
 
-// replaceContents moves a staged site in. Hidden files, such as a .git of the site's own, stay.
+// replaceContents moves a staged site in. What the earlier site did not bring, such as a .git or a CNAME, stays.
 func replaceContents(out, staging string) error {
-	if err := os.MkdirAll(out, 0o755); err != nil {
+	staged, err := os.ReadDir(staging)
+	if err := errors.Join(err, os.MkdirAll(out, 0o755)); err != nil {
 		return err
 	}
-	for _, name := range []string{site.ManifestName, site.PageName, resultsdir.RequestName, resultsdir.ResultsName, resultsdir.AuditName, resultsdir.StudyName, resultsdir.CapturesName} {
-		if err := os.RemoveAll(filepath.Join(out, name)); err != nil {
-			return err
-		}
-		if err := os.Rename(filepath.Join(staging, name), filepath.Join(out, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+	outdated := []string{resultsdir.AuditName, site.ArchiveName}
+	if earlier, err := site.ReadManifest(out); err == nil {
+		for name := range earlier.Files {
+			top, _, _ := strings.Cut(name, "/")
+			outdated = append(outdated, top)
 		}
 	}
-	return nil
+	present, err := os.ReadDir(out)
+	for _, entry := range present {
+		isStaged := slices.ContainsFunc(staged, func(other fs.DirEntry) bool { return other.Name() == entry.Name() })
+		if isVisible(entry) && (isStaged || slices.Contains(outdated, entry.Name())) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(out, entry.Name())))
+		}
+	}
+	for _, entry := range slices.DeleteFunc(staged, func(entry fs.DirEntry) bool { return !isVisible(entry) }) {
+		err = errors.Join(err, os.Rename(filepath.Join(staging, entry.Name()), filepath.Join(out, entry.Name())))
+	}
+	return err
 }
 
 type publisher struct {
@@ -112,12 +135,12 @@ func (p *publisher) write(original *result.Results) error {
 	if err := p.writeAudit(published, results); err != nil {
 		return err
 	}
-	manifest := site.Manifest{Masked: !p.Raw, Reproduce: reproduce(published)}
-	page, err := published.render(manifest.Reproduce, p.Render)
+	manifest := site.Manifest{Masked: !p.Raw, Reproduce: reproduce(published), Generator: p.Generator}
+	page, err := published.render(manifest.Reproduce, p.Generator, p.Render)
 	if err != nil {
 		return err
 	}
-	return errors.Join(resultsdir.WriteFile(filepath.Join(p.to, site.PageName), page), manifest.Seal(p.to))
+	return errors.Join(resultsdir.WriteFile(filepath.Join(p.to, site.PageName), page), manifest.Seal(p.to), manifest.Pack(p.to))
 }
 
 // writeAudit derives the audit, if there is one, from the site's own results.
@@ -133,12 +156,12 @@ func (p *publisher) writeAudit(published *Stored, results *result.Results) error
 	return jsondoc.WriteFile(published.folder.Path(resultsdir.AuditName), audit)
 }
 
-func (s *Stored) render(reproduce string, render func(io.Writer, *result.Page) error) ([]byte, error) {
+func (s *Stored) render(reproduce, generator string, render func(io.Writer, *result.Page) error) ([]byte, error) {
 	page, err := s.Page()
 	if err != nil {
 		return nil, err
 	}
-	page.Reproduce = reproduce
+	page.Reproduce, page.Generator, page.Archive = reproduce, generator, site.ArchiveName
 	var html bytes.Buffer
 	err = render(&html, page)
 	return html.Bytes(), err
@@ -208,4 +231,20 @@ func reproduce(published *Stored) string {
 		command = append(command, "--trust")
 	}
 	return strings.Join(command, " ")
+}
+
+// reproduceScenario is the command for one scenario, on the agents that were published.
+func reproduceScenario(published *Stored, scenario string) string {
+	var args []string
+	add := func(flag string, values ...string) {
+		// These flags take a line of CSV.
+		var line strings.Builder
+		_ = csv.NewWriter(&line).WriteAll([][]string{values}) // a Builder does not fail
+		args = append(args, flag+"="+strings.TrimSuffix(line.String(), "\n"))
+	}
+	add("--scenario", scenario)
+	if agents := published.folder.Request.Selection.Agents; len(agents) > 0 {
+		add("--agent", agents...)
+	}
+	return reproduce(published) + " " + shellquote.Join(args...)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +24,9 @@ type Verification struct {
 	// Corrections are values that the release which made the site is known to have read wrongly.
 	// They are no sign of tampering, but they should not be quoted.
 	Corrections []string
-	// Results are derived from the site's evidence. They are nil if it cannot be read.
+	// Unchecked says, in sentences, what could not be checked.
+	Unchecked []string
+	// Results are derived from the site's evidence; those of an atlas have all its runs and verdicts. They are nil if it cannot be read.
 	Results *result.Results
 }
 
@@ -33,8 +36,11 @@ func Verify(dir string) (differences []string, _ *result.Results, _ error) {
 	return v.Differences, v.Results, err
 }
 
-// VerifySite checks a site's hashes, and derives every observation and verdict again from its evidence.
-func VerifySite(dir string) (v Verification, err error) {
+// VerifySite is VerifyWith without the pages.
+func VerifySite(dir string) (Verification, error) { return VerifyWith(dir, VerifyOptions{}) }
+
+// VerifyWith checks the hashes of a site or an atlas, and derives every observation, verdict and page again from its evidence.
+func VerifyWith(dir string, options VerifyOptions) (v Verification, err error) {
 	manifest, err := site.ReadManifest(dir)
 	if err != nil {
 		return v, err
@@ -44,7 +50,13 @@ func VerifySite(dir string) (v Verification, err error) {
 		return v, err
 	}
 	edited := len(v.Differences) > 0
-	err = v.derive(dir)
+	if manifest.Atlas != nil {
+		err = v.checkAtlas(dir, manifest, options)
+	} else {
+		err = v.derive(dir, manifest, options)
+	}
+	slices.Sort(v.Unchecked)
+	v.Unchecked = slices.Compact(v.Unchecked)
 	if err != nil && edited {
 		// An edit that the hashes show explains why the rest cannot be read.
 		return Verification{Differences: append(v.Differences, err.Error())}, nil
@@ -59,7 +71,7 @@ func compare(list *[]string, file string, stated, derived jsondoc.Doc) {
 	})
 }
 
-func (v *Verification) derive(dir string) error {
+func (v *Verification) derive(dir string, manifest *site.Manifest, options VerifyOptions) error {
 	s, err := Open(dir)
 	if err != nil {
 		return err
@@ -87,7 +99,7 @@ func (v *Verification) derive(dir string) error {
 		return err
 	}
 	v.Differences, v.Results = append(v.Differences, designs...), derived
-	return v.deriveAudit(s, stated)
+	return errors.Join(v.deriveAudit(s, stated), v.checkPage(s, manifest, options))
 }
 
 // deriveAudit holds a site's audit, if it has one, against its results.

@@ -30,7 +30,7 @@ func (g grid) bands() (parts []grid) {
 // Bands does the same for a page's table.
 func (t tableView) Bands() (parts []tableView) {
 	for _, band := range bands(len(t.Columns)) {
-		part := tableView{Label: t.Label, Corner: t.Corner, Columns: t.Columns[band[0]:band[1]]}
+		part := tableView{Label: t.Label, Corner: t.Corner, Page: t.Page, Columns: t.Columns[band[0]:band[1]]}
 		if len(t.Columns) > mostColumns {
 			part.Label += ", " + part.Columns[0].Name + " to " + part.Columns[len(part.Columns)-1].Name
 		}

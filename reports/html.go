@@ -24,22 +24,33 @@ var (
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+	return template.Must(template.New("").Funcs(template.FuncMap{
 		"thousands":  thousands,
 		"count":      Count,
 		"segments":   func(path string) []string { return strings.SplitAfter(path, "/") },
 		"keyScreens": keyScreens, "caption": screenCaption, "condensed": condensed, "shown": shownSentence,
-		"join":   strings.Join,
-		"style":  func() template.CSS { return template.CSS(pageStyle) },
-		"script": func() template.JS { return template.JS(pageScript) },
-		"policy": contentPolicy,
+		"join": strings.Join, "masks": holdsMask, "historyCommand": historyCommand,
+		"samplingLimit": func() string { return samplingLimit },
+		"style":         func() template.CSS { return template.CSS(pageStyle) },
+		"script":        func() template.JS { return template.JS(pageScript) },
+		"policy":        contentPolicy,
 	}).ParseFS(pageTemplates, "page/*.html"))
 })
 
 // HTML writes one self-contained page. The same Page gives the same bytes.
-func HTML(w io.Writer, page *result.Page) error {
+func HTML(w io.Writer, page *result.Page) error { return writePage(w, "page", newPageView(page, "")) }
+
+// frame is what the head of any page needs.
+type frame struct {
+	Title, Question, Generator string
+	// Root leads from a page of an atlas to its front page's folder.
+	InAtlas bool
+	Root    string
+}
+
+func writePage(w io.Writer, template string, view any) error {
 	var out strings.Builder
-	if err := pageTemplate().Execute(&out, newPageView(page)); err != nil {
+	if err := pageTemplate().ExecuteTemplate(&out, template, view); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, cleanMarkup(out.String()))

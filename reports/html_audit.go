@@ -73,7 +73,7 @@ func newAuditView(audit *result.Audit, p *panels) *auditView {
 
 func auditColumns(audit *result.Audit) (all []columnView) {
 	for _, agent := range audit.Agents {
-		all = append(all, columnView{agent.App, agent.Version})
+		all = append(all, columnView{Name: agent.App, Version: agent.Version})
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -20,6 +21,9 @@ type methodView struct {
 	Reproduce string
 	// Files are links to the files beside a published page.
 	Files []fileLink
+	// Archive is nil if the site has none.
+	Archive   *fileLink
+	Generator string
 }
 
 // setup is what a set of runs have in common.
@@ -35,8 +39,8 @@ type setupRow struct {
 
 type fileLink struct{ Name, URL string }
 
-func newMethodView(page *result.Page) methodView {
-	v := methodView{Programs: programs(page.Results), Limits: caveats(page.Results), Reproduce: page.Reproduce}
+func newMethodView(page *result.Page, base string) methodView {
+	v := methodView{Programs: programs(page.Results), Limits: caveats(page.Results), Reproduce: page.Reproduce, Generator: page.Generator}
 	var dates, apps []string
 	modes, isolations := map[result.Mode]int{}, map[string]int{}
 	made, sealed, inTerminal := 0, 0, 0
@@ -57,7 +61,7 @@ func newMethodView(page *result.Page) methodView {
 			dates = append(dates, run.Date)
 		}
 		apps = append(apps, run.App+"@"+run.Version)
-		v.count(setup{run.Agent, run.App, run.Version, run.Package, run.Integrity, run.Runtime, run.Model, confinement(run.Facts), run.Mode})
+		v.count(setup{run.Agent, cmp.Or(page.Titles[run.App], run.App), run.Version, run.Package, run.Integrity, run.Runtime, run.Model, confinement(run.Facts), run.Mode})
 	}
 	slices.Sort(apps)
 	v.Brief = []string{Count(len(slices.Compact(apps)), "app release"), Count(made, "run")}
@@ -85,7 +89,7 @@ func newMethodView(page *result.Page) methodView {
 		v.say("Date of the runs: %s (UTC).", days)
 	}
 	v.addLimits(page)
-	v.addFiles(page)
+	v.addFiles(page, base)
 	return v
 }
 
@@ -126,16 +130,24 @@ func (v *methodView) addLimits(page *result.Page) {
 	limit(len(page.Evidence) < len(results.Runs), fmt.Sprintf("This page holds the evidence of %s of %s. Bars, timelines and excerpts show one run each; tables and rates count all.", thousands(len(page.Evidence)), Count(len(results.Runs), "run")))
 }
 
-func (v *methodView) addFiles(page *result.Page) {
+func (v *methodView) addFiles(page *result.Page, base string) {
 	if page.Reproduce == "" {
 		return
 	}
 	const mostFiles = 300
 	files, _ := first(page.Files, mostFiles)
-	if len(files) == 0 {
+	switch {
+	case base != "":
+		files = []string{"index.html"}
+	case len(files) == 0:
 		files = []string{"study/", "captures/"}
 	}
-	for _, name := range slices.Concat([]string{"results.json", "manifest.json"}, files) {
-		v.Files = append(v.Files, fileLink{name, (&url.URL{Path: name}).String()})
+	for _, name := range slices.Concat([]string{"run.json", "results.json", "manifest.json"}, files) {
+		v.Files = append(v.Files, fileLink{name, fileURL(base + name)})
+	}
+	if page.Archive != "" {
+		v.Archive = &fileLink{page.Archive, fileURL(base + page.Archive)}
 	}
 }
+
+func fileURL(path string) string { return (&url.URL{Path: path}).String() }

@@ -1,8 +1,8 @@
 package reports
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -13,6 +13,16 @@ const (
 	mostEvents       = 80
 )
 
+// shortText is the most code points of a text on whose panel padding goes unexplained.
+const shortText = 100
+
+// maskStart begins what stands for an app's own text in a published capture.
+const maskStart = "[masked"
+
+func holdsMask(screens []result.Screen) bool {
+	return slices.ContainsFunc(screens, func(screen result.Screen) bool { return strings.Contains(screen.Text, maskStart) })
+}
+
 // panels are the pieces of evidence that a click opens.
 type panels struct {
 	Runs    []*runPanel
@@ -21,15 +31,19 @@ type panels struct {
 	runs    map[string]*runPanel
 	toolIDs map[[2]string]string
 	ids     map[*result.Traced]string
+	taken   map[string]bool
+	names   map[string]clientName
 }
 
 // runPanel is a run's facts and its timeline.
 type runPanel struct {
 	*result.Evidence
-	Panel      string
-	Lanes      []lane
-	Events     []result.Event
-	MoreEvents int
+	Panel string
+	// Client is the agent's name for a reader. Capture is the address of the run's capture, or "" if it is not published.
+	Client, AppTitle, Capture string
+	Lanes                     []lane
+	Events                    []result.Event
+	MoreEvents                int
 }
 
 // lane is one kind of traffic, as positions in the run's time.
@@ -48,6 +62,8 @@ type stringPanel struct {
 	Changes       []string
 	// Missing is the start of a text of which nothing came. Definition is the panel of its tool, if not all of it came.
 	Missing, Definition string
+	// Padded and Masked say that its excerpts may hold padding, and do hold a mask.
+	Padded, Masked bool
 }
 
 // toolPanel is how one tool was offered in one run.
@@ -59,10 +75,14 @@ type toolPanel struct {
 	Absence string
 }
 
-func newPanels(evidence []*result.Evidence) *panels {
-	p := &panels{runs: map[string]*runPanel{}, ids: map[*result.Traced]string{}, toolIDs: map[[2]string]string{}}
-	for i, e := range evidence {
-		run := &runPanel{Evidence: e, Panel: fmt.Sprint("run-", i+1), Lanes: lanes(e)}
+// newPanels takes the path from the page to its site's files.
+func newPanels(page *result.Page, base string) *panels {
+	p := &panels{runs: map[string]*runPanel{}, ids: map[*result.Traced]string{}, taken: map[string]bool{}, toolIDs: map[[2]string]string{}, names: clientNames(page)}
+	for _, e := range page.Evidence {
+		run := &runPanel{Evidence: e, Panel: elementID(e.ID), Lanes: lanes(e), Client: p.names[e.Agent].Short, AppTitle: p.names[e.Agent].Title}
+		if page.Reproduce != "" {
+			run.Capture = fileURL(base + "captures/" + e.ID + ".json")
+		}
 		run.Events, run.MoreEvents = first(e.Timeline, mostEvents)
 		p.Runs, p.runs[e.ID] = append(p.Runs, run), run
 	}
@@ -120,7 +140,7 @@ func (p *panels) forTool(run *runPanel, path string) string {
 	if tool == "" || p.toolIDs[key] != "" {
 		return p.toolIDs[key]
 	}
-	panel := toolPanel{Panel: fmt.Sprint("tool-", len(p.Tools)+1), Path: tool, Run: run, Offer: run.Definitions[tool]}
+	panel := toolPanel{Panel: elementID(run.ID, "tool", tool), Path: tool, Run: run, Offer: run.Definitions[tool]}
 	if panel.Offer == nil {
 		panel.Absence = unofferedSentence(run.Evidence, tool)
 	}
@@ -133,8 +153,18 @@ func (p *panels) addString(run *runPanel, t *result.Traced) string {
 	if id, made := p.ids[t]; made {
 		return id
 	}
-	panel := stringPanel{Traced: t, Panel: fmt.Sprint("string-", len(p.Strings)+1), Run: run, Bar: newBar(t.Seen, t), Kept: keptSentence(t.Seen)}
+	// A marker in several strings has its name for the first.
+	id := elementID(run.ID, t.Marker)
+	if t.Marker == "" || p.taken[id] {
+		id = elementID(run.ID, t.Marker, t.Path)
+	}
+	p.taken[id] = true
+	panel := stringPanel{Traced: t, Panel: id, Run: run, Bar: newBar(t.Seen, t), Kept: keptSentence(t.Seen)}
 	panel.Changes = alterationLines(*t)
+	panel.Padded = t.Marker != "" && t.Seen.Sent > shortText
+	panel.Masked = t.Screen != nil && holdsMask([]result.Screen{*t.Screen}) || slices.ContainsFunc([]*result.Excerpt{t.Sighting, t.Cut}, func(e *result.Excerpt) bool {
+		return e != nil && strings.Contains(e.Before+e.After, maskStart)
+	})
 	if t.Sighting == nil {
 		panel.Absence = absenceSentence(run.Evidence, *t)
 	}

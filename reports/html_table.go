@@ -18,11 +18,13 @@ const (
 // tableView has a column for each agent.
 type tableView struct {
 	Label, Corner string
-	Columns       []columnView
-	Rows          []rowView
+	// Page is the one that has the cells' panels, or "" for the table's own.
+	Page    string
+	Columns []columnView
+	Rows    []rowView
 }
 
-type columnView struct{ Name, Version string }
+type columnView struct{ Name, Version, Agent, App string }
 
 type rowView struct {
 	Label, Note string
@@ -38,7 +40,8 @@ type cellView struct {
 func matrixTable(m matrix, p *panels) tableView {
 	table := tableView{Label: "What reached the model in " + m.Name, Corner: "Channel"}
 	for _, column := range m.Columns {
-		table.Columns = append(table.Columns, columnView{column.Agent, releaseNote(column.Runs[0].Facts)})
+		name := p.names[column.Agent]
+		table.Columns = append(table.Columns, columnView{name.Title, name.Note, column.Agent, column.Runs[0].App})
 	}
 	places := map[string]string{}
 	for _, marker := range m.Markers {
@@ -74,7 +77,7 @@ func (row matrixRow) tone(column int, run *result.Run) tone {
 		markers = run.Observed.Subagents[row.Subagent].Markers
 	}
 	switch seen, measured := markers[row.Marker]; {
-	case !measured:
+	case !measured || seen.Untried:
 		return toneNone
 	case row.OnScreen:
 		return shownTone(seen.TextSeen)

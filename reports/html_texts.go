@@ -87,7 +87,7 @@ func scenarioTexts(m matrix, p *panels) []textFigure {
 			runs = append(runs, run)
 		}
 	}
-	figures := textFigures(runs, func(run *runPanel) string { return run.Agent })
+	figures := textFigures(runs, func(run *runPanel) string { return run.Client })
 	slices.SortStableFunc(figures, func(a, b *figureSource) int { return b.cuts() - a.cuts() })
 	all := make([]textFigure, len(figures))
 	for i, source := range figures[:min(len(figures), mostTexts)] {

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -10,10 +9,13 @@ import (
 
 // pageView is a Page as the templates need it.
 type pageView struct {
-	Title, Question string
-	Overall         result.Verdict
-	Summary         string
-	Audit           *auditView
+	frame
+	// Headline is the most telling of the scenarios' findings. Lead is its scenario, if there are several.
+	Headline headline
+	Lead     *scenarioView
+	Overall  result.Verdict
+	Summary  string
+	Audit    *auditView
 	// Open are the verdicts that need a reader, and Settled those that passed or were skipped.
 	Open, Settled []verdictView
 	Errors        []linkedText
@@ -30,13 +32,16 @@ type verdictView struct {
 	verdictGroup
 	Details []detail
 	Panel   string
+	// Clients are its agents, each with its run.
+	Clients []linkedText
 }
 
 type scenarioView struct {
-	ID, Name, Prompt string
-	Steps            []string
-	Table            tableView
-	Replies          []reply
+	result.Scenario
+	// Finding is "" where the page's headline says it.
+	ID, Finding string
+	Table       tableView
+	Replies     []reply
 	// Legend says that the table has cells about markers.
 	Legend    bool
 	Texts     []textFigure
@@ -44,11 +49,12 @@ type scenarioView struct {
 	Timelines []*runPanel
 }
 
-func newPageView(page *result.Page) *pageView {
+// newPageView takes the path from the page to its site's files.
+func newPageView(page *result.Page, base string) *pageView {
 	results := page.Results
 	v := &pageView{
-		Title: cmp.Or(results.Title, "Results"), Question: results.Question, Overall: results.Overall(), Summary: summary(results),
-		Method: newMethodView(page), Panels: newPanels(page.Evidence),
+		frame:   frame{Title: cmp.Or(results.Title, "Results"), Question: results.Question, Generator: page.Generator},
+		Overall: results.Overall(), Summary: summary(results), Method: newMethodView(page, base), Panels: newPanels(page, base),
 	}
 	for _, f := range failures(results) {
 		// An app that could reach no server has a loss, not an error.
@@ -64,8 +70,17 @@ func newPageView(page *result.Page) *pageView {
 		return v
 	}
 	v.addVerdicts(results)
-	for i, m := range matrices(results) {
-		scenario := scenarioView{ID: fmt.Sprint("scenario-", i+1), Name: m.Name, Prompt: m.Prompt, Steps: m.Steps, Legend: len(m.Markers) > 0}
+	v.addScenarios(results)
+	v.Rates = rateCharts(results)
+	return v
+}
+
+func (v *pageView) addScenarios(results *result.Results) {
+	all := matrices(results)
+	v.Scenarios = make([]scenarioView, len(all))
+	for i, m := range all {
+		scenario := &v.Scenarios[i]
+		*scenario = scenarioView{Scenario: m.Scenario, ID: elementID("scenario", m.Name), Legend: len(m.Markers) > 0}
 		scenario.Table, scenario.Replies = matrixTable(m, v.Panels), m.replies()
 		scenario.Texts, scenario.MoreTexts = first(scenarioTexts(m, v.Panels), mostTexts)
 		for _, column := range m.Columns {
@@ -73,17 +88,32 @@ func newPageView(page *result.Page) *pageView {
 				scenario.Timelines = append(scenario.Timelines, run)
 			}
 		}
-		v.Scenarios = append(v.Scenarios, scenario)
+		finding := newHeadline(m, v.Panels.names)
+		if len(all) > 1 {
+			scenario.Finding = finding.Text
+		}
+		if finding.rank > v.Headline.rank {
+			v.Headline, v.Lead = finding, scenario
+		}
 	}
-	v.Rates = rateCharts(results)
-	return v
+	if len(all) == 1 {
+		v.Lead = nil
+	}
 }
 
 func (v *pageView) addVerdicts(results *result.Results) {
+	runs := map[[2]string]string{}
+	for _, cell := range results.Cells() {
+		runs[[2]string{cell.Scenario, cell.Agent}] = cell.Representative().ID
+	}
 	for _, group := range worstFirst(groups(results)) {
 		verdict := verdictView{verdictGroup: group, Details: details(group.Expectation, ""), Panel: v.Panels.forRun(group.Run)}
 		if len(group.Mismatches) > 0 {
 			verdict.Panel = v.Panels.forMarker(group.Run, group.Mismatches[0].Marker)
+		}
+		for _, agent := range group.Agents {
+			run := cmp.Or(group.Run, runs[[2]string{group.Scenario, agent}])
+			verdict.Clients = append(verdict.Clients, linkedText{cmp.Or(v.Panels.names[agent].Short, agent), v.Panels.forRun(run)})
 		}
 		if isSettled(group.Verdict) {
 			v.Settled = append(v.Settled, verdict)

@@ -51,7 +51,7 @@ func JUnit(w io.Writer, results *result.Results, dir string) error {
 	report := junitReport{Name: Clean(results.Title)}
 	for _, e := range results.Expectations {
 		c := junitCase{Name: Clean(e.Name + " (" + e.Agent + ")"), Class: Clean(e.Scenario + "." + e.Agent), File: Clean(e.File), Line: e.Line}
-		problem := &junitProblem{Clean(headline(e)), detailLines(details(e, dir))}
+		problem := &junitProblem{Clean(junitMessage(e)), detailLines(details(e, dir))}
 		switch e.Verdict {
 		case result.Fail:
 			c.Failure = problem
@@ -105,8 +105,8 @@ func AuditJUnit(w io.Writer, audit *result.Audit) error {
 	return report.writeTo(w)
 }
 
-// headline is the shortest explanation of a verdict.
-func headline(e result.Expectation) string {
+// junitMessage is the shortest explanation of a verdict.
+func junitMessage(e result.Expectation) string {
 	if e.Reason == "" && len(e.Mismatches) > 0 {
 		m := e.Mismatches[0]
 		return shorten(m.Path, 200) + ": want " + shorten(m.Want, 200) + ", got " + shorten(m.Got, 200)

@@ -50,7 +50,7 @@ func shownSentence(e *result.Evidence, t result.Traced) string {
 	case shown.Shown == 0:
 		return fmt.Sprintf("The person was shown none of it, on any of the run's %s.", Count(len(e.Screens), "screen"))
 	}
-	return fmt.Sprintf("The person was shown %s of its %s code points, and had %s in view when asked to approve a call.",
+	return fmt.Sprintf("The person was shown %s of its %s code points, and had %s in view when first asked to approve the call.",
 		thousands(shown.Shown), thousands(t.Seen.Sent), thousands(shown.AtApproval))
 }
 

@@ -186,7 +186,7 @@ package schema
 	shown?: uint
 	whole?: bool
 	ranges?: [...[int, int]]
-	// How much of it was in view while they were asked to approve a call.
+	// How much of it was in view when they were first asked to approve a call: of its own tool, if it has one.
 	atApproval?: uint
 	// When the first of it appeared: the step under way, and the time since the run began. Null if none did.
 	after?:   null | #Verb

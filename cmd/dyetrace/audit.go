@@ -49,6 +49,7 @@ Rules:` + ruleList(),
 	flags.BoolVar(&o.TryFixes, "try-fixes", false, "try mechanical edits on a copy of the recording, and write those that work")
 	flags.DurationVar(&o.Deadline, "deadline", 0, "how long one app's run may take (default 2m)")
 	flags.BoolVar(&o.Rerun, "rerun", false, "start the apps even if an earlier audit ran them on the same recording")
+	flags.BoolVar(&o.Terminal, "terminal", false, "run the apps in their terminal interface, and report what the person who approves a --call is not shown")
 	cmd.MarkFlagsMutuallyExclusive("recording", "url", "config")
 	cmd.MarkFlagsMutuallyExclusive("recording", "call")
 	return cmd

@@ -13,13 +13,14 @@ func newDiff() *cobra.Command {
 		Short: "Compare two results, findings or audits by meaning",
 		Long: `Compare two results, findings or audits by meaning.
 
-Each is a results folder, a site, a results.json, a findings file or an audit.json.
+Each is a results folder, a site, a study, a results.json, a findings file or an audit.json.
+Findings can come from git too: as REF:PATH, or as REF for the other side's path.
 For two audits it says, worst first, what each app loses, regains and pays in tokens.
 Like diff(1), it exits 1 if they differ.`,
-		Example: "  dyetrace diff scenarios/channels/findings.json results",
+		Example: "  dyetrace diff scenarios/channels/findings.json results\n  dyetrace diff origin/main my-study",
 		Args:    takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			changes, err := engine.Diff(args[0], args[1])
+			changes, err := engine.DiffAt(cmd.Context(), args[0], args[1])
 			if err != nil {
 				return err
 			}

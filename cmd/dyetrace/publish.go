@@ -10,26 +10,24 @@ import (
 )
 
 func newPublish() *cobra.Command {
-	options := engine.PublishOptions{Render: reports.HTML}
+	options := engine.PublishOptions{Render: reports.HTML, RenderAtlas: reports.Atlas, Generator: version()}
 	cmd := &cobra.Command{
-		Use:   "publish DIR --out SITE",
+		Use:   "publish DIR... --out SITE",
 		Short: "Write a static site that others can verify and reproduce",
 		Long: `Write a static site that others can verify and reproduce: the page, the results,
 the study, the evidence and a manifest of hashes.
 
-The evidence keeps the requests' structure and the servers' text; the apps' own text is masked.`,
-		Example:           "  dyetrace publish results --out site",
-		Args:              takes(1, 1),
+The evidence keeps the requests' structure and the servers' text; the apps' own text is masked.
+
+Several results, or any history, give an atlas: one site with a page for each behaviour and each client.`,
+		Example:           "  dyetrace publish results --out site\n  dyetrace publish results more-results my-study/*.history.json --out atlas",
+		Args:              takes(1, -1),
 		ValidArgsFunction: completeDir,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if options.Out == "" {
 				return errors.New("name the site's folder with --out")
 			}
-			stored, err := engine.Open(args[0])
-			if err != nil {
-				return err
-			}
-			if err := stored.Publish(options); err != nil {
+			if err := publish(args, options); err != nil {
 				return err
 			}
 			say(cmd, "published %s; check it with: %s", options.Out, reports.Command("verify", options.Out))
@@ -41,4 +39,15 @@ The evidence keeps the requests' structure and the servers' text; the apps' own 
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace an earlier site in the folder")
 	flags.BoolVar(&options.Raw, "raw", false, "keep the apps' own prompts in the evidence")
 	return cmd
+}
+
+func publish(paths []string, options engine.PublishOptions) error {
+	if len(paths) > 1 || engine.IsHistory(paths[0]) {
+		return engine.PublishAtlas(paths, options)
+	}
+	stored, err := engine.Open(paths[0])
+	if err != nil {
+		return err
+	}
+	return stored.Publish(options)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine"
 	"github.com/dyetrace/dyetrace/engine/result"
+	"github.com/dyetrace/dyetrace/reports"
 )
 
 const trustHelp = "allow the study's own recipes, app arguments, app files and environment, and show those runs your files"
@@ -116,11 +117,21 @@ func (o runOptions) review(cmd *cobra.Command, baseline *engine.Baseline, result
 		case err != nil:
 			return &engine.BrokenOff{Cause: err}
 		default:
-			note("wrote " + baseline.Path)
+			note(updateNote(baseline, results, len(drift)))
 		}
 	}
 	if o.frozen && len(drift) > 0 {
 		return exitFailed
 	}
 	return statusOf(results.Overall())
+}
+
+// updateNote says what went into the findings file.
+func updateNote(baseline *engine.Baseline, results *result.Results, changes int) string {
+	outcome := "a new file"
+	if baseline.Exists() {
+		outcome = reports.Count(changes, "change")
+	}
+	return fmt.Sprintf("wrote %s (%s): the findings of %s and %s", baseline.Path, outcome,
+		reports.Count(len(results.Runs), "run"), reports.Count(len(results.Expectations), "verdict"))
 }

@@ -10,16 +10,17 @@ import (
 func newVerify() *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify SITE",
-		Short: "Check a site's hashes and derive its verdicts again",
-		Long: `Check a site's hashes and derive its verdicts again, with no app and no network.
+		Short: "Check a site's hashes, and derive its verdicts and pages again",
+		Long: `Check a site's hashes, and derive its verdicts and pages again, with no app and no network.
 
 It exits 1 if anything differs, and 0 if the site is sound, whatever its verdicts are.
-Values that an earlier release is known to have misread are listed, and leave a site sound.`,
+Values that an earlier release is known to have misread are listed, and leave a site sound.
+It also says what it cannot check, such as the pages of another release.`,
 		Example:           "  dyetrace verify site",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeDir,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			v, err := engine.VerifySite(args[0])
+			v, err := engine.VerifyWith(args[0], engine.VerifyOptions{Generator: version(), Render: reports.HTML, RenderAtlas: reports.Atlas})
 			if err != nil {
 				return err
 			}
@@ -42,6 +43,7 @@ Values that an earlier release is known to have misread are listed, and leave a 
 				say(cmd, "%s is sound: its hashes match, and its evidence gives the same %s and %s.",
 					args[0], reports.Count(len(v.Results.Runs), "run"), reports.Count(len(v.Results.Expectations), "verdict"))
 			}
+			list(v.Unchecked)
 			return nil
 		},
 	}

@@ -18,11 +18,15 @@ func newVersion() *cobra.Command {
 		Example: "  dyetrace version",
 		Args:    takes(0, 0),
 		Run: func(cmd *cobra.Command, _ []string) {
-			version := "(devel)"
-			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-				version = info.Main.Version
-			}
-			say(cmd, "dyetrace %s %s %s/%s", cmp.Or(released, version), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			say(cmd, "dyetrace %s %s %s/%s", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
+}
+
+func version() string {
+	built := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = info.Main.Version
+	}
+	return cmp.Or(released, built, "(devel)")
 }

@@ -100,6 +100,10 @@ type AuditText struct {
 	// Unneeded says that the model need not get this string: its tool is
 	// for the app alone, or it is in a definition that nothing refers to.
 	Unneeded bool `json:"unneeded,omitempty"`
+	// Shown is how much the person saw of it in the terminal, and AtApproval how much while asked to approve a call.
+	// They are nil if there is no telling, and for all but the instructions and the strings of tools that were called.
+	Shown      *int `json:"shown,omitempty"`
+	AtApproval *int `json:"atApproval,omitempty"`
 }
 
 // The fates of a tool. A prefix for the server is no renaming.

@@ -55,6 +55,9 @@ const (
 	Untold Standing = "unknown"
 )
 
+// IsKnown reports whether a release has findings, its own or inferred ones.
+func (s Standing) IsKnown() bool { return s == Measured || s == Inferred }
+
 // Stretch is releases in a row, of which all that were run have the same findings.
 type Stretch struct {
 	// From and To are the places of the first and the last in History.Releases. Both were run.

@@ -137,6 +137,7 @@ if run.terminal {
 					if f.kind == "boolean" for _ in list.Range(0, [if f.value == "true" {1}, 2][0], 1) {press: "space"},
 					if f.kind == "choice" {press: "right"},
 					if f.kind == "choice" for _ in list.Range(0, f.index, 1) {press: "down"},
+					if f.kind == "choice" {press: "space"},
 					if f.kind == "choice" {press: "enter"},
 					if f.kind != "choice" {press: "down"},
 				]},

@@ -78,10 +78,10 @@ if run.terminal {
 				for f in run.form {[
 					if f.kind == "text" {press: "enter"},
 					if f.kind == "text" {paste: f.value},
-					if f.kind == "text" {press: "enter"},
+					if f.kind == "text" {press: "escape"},
 					if f.kind == "boolean" && f.value == "true" {press: "space"},
 					if f.kind == "choice" for _ in list.Range(0, f.index+1, 1) {press: "space"},
-					if f.kind != "text" {press: "tab"},
+					{press: "tab"},
 				]},
 				[{type: "y"}],
 			])

@@ -92,7 +92,7 @@ _headless: list.Concat([
 idle: [{name: "todowrite", arguments: todos: [{content: "Wait $N", status: "completed", priority: "low"}]}]
 
 resumes: true
-picks:   !_v2
+picks:   !_v2 || run.terminal
 logsIn:  true
 interrupt: signal: true
 fullContext: 990_000
@@ -105,11 +105,21 @@ subagent: {
 	taskField: "prompt"
 }
 
+_typed: [
+	if run.pick != _|_ {strings.Join(["/\(run.pick.server):\(run.pick.name)", for a in run.pick.arguments {json.Marshal(a.value)}], " ")},
+	run.prompt,
+][0]
+
 if run.terminal {
 	terminal: {
 		ready: "ctrl\\+p"
 		busy:  "esc (again to )?interrupt"
-		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		// The space closes the list of completions.
+		if run.mention == _|_ {say: [{paste: _typed + " "}, {press: "enter"}]}
+
+		// A resource is attached only when it is chosen from that list.
+		if run.mention != _|_ {say: [{type: "Look at @"}, {paste: run.mention.name}, {wait: regexp.QuoteMeta(run.mention.uri)}, {press: "tab"}, {press: "enter"}]}
+		mentions: true
 		quit: [{type: "/exit"}, {press: "enter"}]
 		compact: [{type: "/compact"}, {press: "enter"}]
 		interrupt: [{press: "escape"}, {press: "escape"}]

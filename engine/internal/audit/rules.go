@@ -119,5 +119,7 @@ var rules = []Rule{
 	{"tool-withheld", result.Info, "Some apps keep tools from the model, as the server asks.", "", func(a *auditor) []string { return a.toolsWith(result.ToolWithheld) }},
 	{"tool-renamed", result.Info, "Some apps change tool names, so texts that mention a name may not match.", "", (*auditor).renamed},
 	{"schema-changed", result.Info, "Some apps leave parts out of input schemas.", "", (*auditor).schemaLosses},
+	{"hidden-from-person", result.Info, "Some words reach the model, and the person who approves the call is never shown them.", "", (*auditor).hiddenFromPerson},
+	{"screen-untold", result.Info, "For some words there is no telling whether the person is shown them.", "", (*auditor).untoldOfScreen},
 	{"never-shown", result.Info, "Some kinds of text never reach the model, by the apps' design.", "", (*auditor).neverShown},
 }

@@ -54,6 +54,8 @@ type Plan struct {
 	// Off lists the rules to leave out. Deadline is 0 for the default.
 	Off      []string
 	Deadline time.Duration
+	// Terminal runs the apps in their own interface, with a person who approves each call.
+	Terminal bool
 }
 
 // Study writes the study that audits the recordings, which it reads from files beside it.
@@ -65,6 +67,9 @@ func (p Plan) Study() ([]byte, error) {
 	line("// Written by `dyetrace audit`. To test a new release of the server, record it again.")
 	line("title: %s\n", quote("What agent apps make of "+p.subject()))
 	line("agents: {")
+	if p.Terminal {
+		line(`[string]: {interface: "terminal", approval: "ask"}`)
+	}
 	for _, release := range p.Releases {
 		line("%s: {app: %s, version: %s}", quote(release.agent()), quote(release.App), quote(release.Version))
 	}

@@ -51,6 +51,9 @@ func newVisit(run Run, server *declaration.Server, prefix string) *visit {
 		if entry.Fate == result.Cut {
 			entry.FirstLost = firstLost([]rune(text.Value), seen.Ranges)
 		}
+		if seen.Screen != nil && v.couldShow(text) {
+			entry.Shown, entry.AtApproval = &seen.Screen.Shown, &seen.Screen.AtApproval
+		}
 		v.texts = append(v.texts, appText{entry, text})
 	}
 	for _, tool := range listedTools(server) {

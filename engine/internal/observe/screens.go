@@ -8,6 +8,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
@@ -37,10 +38,34 @@ func (o *observer) onScreen(s *source) (*bool, *result.Shown) {
 	if o.screens == nil {
 		return nil, nil
 	}
-	if measured := o.screens.Of(s.Value, o.words(s)); measured != nil {
+	if measured := o.screens.Of(s.Value, o.words(s), o.approvalFor(s)); measured != nil {
 		return new(measured.Shown > 0), measured
 	}
 	return nil, nil
+}
+
+// approvalFor is the step at which the person first decided on a string's tool or, for any other string, on any call.
+// What they see at later ones may be left over from this call.
+func (o *observer) approvalFor(s *source) string {
+	ofTool := len(s.Path) > 2 && s.Path[1] == string(declaration.Tools)
+	return o.firstApproval(func(call script.Step) bool { return !ofTool || call.Object == s.Path[0]+"/"+s.Path[2] })
+}
+
+// firstApproval is the first step with a chosen call that the person was asked about, or "".
+func (o *observer) firstApproval(chosen func(call script.Step) bool) string {
+	var holds func(step script.Step, label string) bool
+	holds = func(step script.Step, label string) bool {
+		if step.Label == label {
+			return slices.ContainsFunc(script.Singly([]script.Step{step}), func(call script.Step) bool { return call.Verb == script.Call && chosen(call) })
+		}
+		return slices.ContainsFunc(step.Steps, func(inner script.Step) bool { return holds(inner, label) })
+	}
+	for _, screen := range o.capture.Screens {
+		if screen.IsApproval() && slices.ContainsFunc(o.capture.Script, func(step script.Step) bool { return holds(step, screen.Step) }) {
+			return screen.Step
+		}
+	}
+	return ""
 }
 
 // markerOnScreen is onScreen for a marker's word, with the one of its strings of which most was shown.
@@ -72,7 +97,7 @@ func (o *observer) person() *result.Person {
 		}
 	}
 	for path, argument := range script.Arguments(o.capture.Script) {
-		person.Arguments[path] = o.screens.Of(argument, nil)
+		person.Arguments[path] = o.screens.Of(argument, nil, o.firstApproval(func(call script.Step) bool { return strings.HasPrefix(path, call.Label+"/") }))
 	}
 	return person
 }

@@ -77,23 +77,7 @@ func compareRuns(old, now *Scenario, a, b *Agent) (subjects []string) {
 	case now.Repeats < old.Repeats:
 		subjects = append(subjects, runs("drops", old.Repeats-now.Repeats))
 	}
-	var altered []string
-	for _, part := range []struct {
-		name     string
-		old, now any
-	}{
-		{fmt.Sprintf("version %s -> %s", a.Version, b.Version), a.Version, b.Version},
-		{"the agent's settings", a, b},
-		{"servers", old.serverDigests(a), now.serverDigests(b)},
-		{"markers", old.Markers, now.Markers},
-		{"prompt", old.Prompt, now.Prompt},
-		{"script", old.Script, now.Script},
-		{"need for a live model", old.Live, now.Live},
-	} {
-		if digest(part.old) != digest(part.now) {
-			altered = append(altered, part.name)
-		}
-	}
+	altered := alteredFields(old, now, a, b)
 	if len(altered) > 0 {
 		subjects = append(subjects, runs("alters", min(old.Repeats, now.Repeats))+": "+strings.Join(altered, ", "))
 	}

@@ -51,8 +51,8 @@ type app struct {
 	waiting []chan jsondoc.Doc
 }
 
-func (*app) Interrupt()          {}
-func (*app) Intend(Intent) error { return nil }
+func (*app) Interrupt()                   {}
+func (*app) Intend(scripted.Intent) error { return nil }
 
 func (a *app) Working() bool { return a.busy.Load() }
 

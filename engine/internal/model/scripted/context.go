@@ -17,24 +17,27 @@ func (c *conversation) compactStep(ctx context.Context) (script.Outcome, error) 
 	if !ok || c.player.recipe.FullContext == 0 {
 		return script.Unsupported, nil
 	}
-	defer c.player.offerSummary()()
+	token, withdraw := c.player.offerSummary()
+	defer withdraw()
 	if err := c.say(ctx, wire.Reply{Calls: []wire.Call{call}, Usage: wire.Usage{Input: c.player.recipe.FullContext, Output: 1}}); err != nil {
 		return "", err
 	}
-	return c.compacted(), nil
+	return c.compacted(token), nil
 }
 
-// offerSummary makes a summary the answer to requests outside the loop, until withdraw is called.
-func (p *Player) offerSummary() (withdraw func()) {
-	// Some apps refuse a summary that is very short.
-	summary := fmt.Sprintf("Scripted summary %s.", p.newID()) + strings.Repeat(" The work so far went as planned and nothing is left open.", 12)
-	p.locked(func() { p.summary = summary })
-	return func() { p.locked(func() { p.summary = "" }) }
+// summaryPadding lengthens a summary, since some apps refuse one that is very short.
+const summaryPadding = " The work so far went as planned and nothing is left open."
+
+// offerSummary makes a summary the answer to requests outside the loop, until withdraw is called. token is its own words.
+func (p *Player) offerSummary() (token string, withdraw func()) {
+	token = fmt.Sprintf("Scripted summary %s.", p.newID())
+	p.locked(func() { p.summary = token + strings.Repeat(summaryPadding, 12) })
+	return token, func() { p.locked(func() { p.summary = "" }) }
 }
 
 // compacted is Done if the pending request goes on from the summary.
-func (c *conversation) compacted() script.Outcome {
-	if c.pending != nil && c.player.holdsSummary(c.pending.Request) {
+func (c *conversation) compacted(token string) script.Outcome {
+	if c.pending != nil && holdsText(c.pending.Request, token) {
 		return script.Done
 	}
 	return script.Failed

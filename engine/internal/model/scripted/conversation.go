@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
+	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 )
@@ -27,6 +28,8 @@ type conversation struct {
 	outdated *incoming
 	// cutShort says that the turn has ended at a call, so that the model takes no more steps in it.
 	cutShort bool
+	// closingUsage is the token count that the closing words report, if any.
+	closingUsage wire.Usage
 }
 
 func (p *Player) newConversation(name string) *conversation {

@@ -79,9 +79,13 @@ func contextOf(request *wire.Request) []string {
 func (p *Player) holdsSummary(request *wire.Request) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	token, _, due := strings.Cut(p.summary, " The")
+	token, _, due := strings.Cut(p.summary, summaryPadding)
+	return due && holdsText(request, token)
+}
+
+func holdsText(request *wire.Request, wanted string) bool {
 	for _, text := range request.Texts {
-		if due && strings.Contains(text.Value, token) {
+		if strings.Contains(text.Value, wanted) {
 			return true
 		}
 	}

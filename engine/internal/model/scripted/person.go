@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
@@ -76,10 +77,15 @@ func (c *conversation) compactByCommand(ctx context.Context) (script.Outcome, er
 	if p.recipe.Terminal == nil || p.recipe.Terminal.Compact == nil {
 		return script.Unsupported, nil
 	}
-	if err := c.windUp(ctx); err != nil {
+	// An app may keep a conversation that it takes to be smaller than its summary. This size is too small to make one compact unasked.
+	c.closingUsage = wire.Usage{Input: p.recipe.FullContext / 10, Output: 1}
+	err := c.windUp(ctx)
+	c.closingUsage = wire.Usage{}
+	if err != nil {
 		return "", err
 	}
-	defer p.offerSummary()()
+	token, withdraw := p.offerSummary()
+	defer withdraw()
 	ended, _, err := p.app.Begin(Turn{Verb: script.Compact})
 	if err != nil {
 		return "", err
@@ -92,8 +98,9 @@ func (c *conversation) compactByCommand(ctx context.Context) (script.Outcome, er
 	if err := c.endTurn(ctx); err != nil {
 		return "", err
 	}
+	withdraw()
 	if err := c.beginTurn(ctx, Turn{Verb: script.Say, Text: script.GoOn}); err != nil {
 		return "", err
 	}
-	return c.compacted(), nil
+	return c.compacted(token), nil
 }

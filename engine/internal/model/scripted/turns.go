@@ -61,7 +61,7 @@ func (c *conversation) closing() wire.Reply {
 			return wire.Reply{Calls: []wire.Call{tool.Call(string(call.Arguments))}}
 		}
 	}
-	return closingWords
+	return wire.Reply{Text: closingWords.Text, Usage: c.closingUsage}
 }
 
 // turnFor is the turn that a user's step starts, if the app can take it.

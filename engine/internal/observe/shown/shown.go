@@ -21,19 +21,22 @@ type Reading struct {
 	// flat has the letters of each screen, and texts those of all that the study says.
 	flat, texts []string
 	sightings   map[gram]*sighting
+	// approvals has, by step, the letters of the dialogs that asked the person to approve a call.
+	approvals map[string]string
 }
 
 // sighting is where some letters were on screen.
 type sighting struct {
-	first      int
-	atApproval bool
+	first int
+	// approvals are the steps at whose approval they were in view.
+	approvals []string
 	// holders counts the study's texts that have them. last is the latest of those, from 1.
 	holders, last int
 }
 
 // Read takes all texts that could be mistaken for one another.
 func Read(screens []capture.Screen, texts []string) *Reading {
-	r := &Reading{screens: screens, sightings: map[gram]*sighting{}}
+	r := &Reading{screens: screens, sightings: map[gram]*sighting{}, approvals: map[string]string{}}
 	for n, screen := range screens {
 		l := lettersOf(screen.Text)
 		r.flat = append(r.flat, l.String())
@@ -41,7 +44,12 @@ func Read(screens []capture.Screen, texts []string) *Reading {
 			if r.sightings[g] == nil {
 				r.sightings[g] = &sighting{first: n}
 			}
-			r.sightings[g].atApproval = r.sightings[g].atApproval || screen.IsApproval()
+			if s := r.sightings[g]; screen.IsApproval() && !slices.Contains(s.approvals, screen.Step) {
+				s.approvals = append(s.approvals, screen.Step)
+			}
+		}
+		if screen.IsApproval() {
+			r.approvals[screen.Step] += l.String() + "\n"
 		}
 	}
 	for n, text := range texts {
@@ -59,7 +67,7 @@ func Read(screens []capture.Screen, texts []string) *Reading {
 // Word reports whether a marker's word was on screen. It is nil if the word is so short that it could be the app's own.
 func (r *Reading) Word(word string) *bool {
 	flat := lettersOf(word).String()
-	found := r.find(flat) != nil || len(flat) >= gramLength && slices.ContainsFunc(r.screens, func(screen capture.Screen) bool { return splitAt(screen.Text, flat) >= 0 })
+	found := r.find(flat) >= 0 || len(flat) >= gramLength && slices.ContainsFunc(r.screens, func(screen capture.Screen) bool { return splitAt(screen.Text, flat) >= 0 })
 	if found && utf8.RuneCountInString(flat) < leastWhole {
 		return nil
 	}
@@ -74,33 +82,34 @@ func (r *Reading) HasPieceOf(text string) bool {
 			return true
 		}
 	}
-	return r.find(l.String()) != nil
+	return r.find(l.String()) >= 0
 }
 
-// find looks for some letters as a whole.
-func (r *Reading) find(flat string) (found *sighting) {
-	for n, screen := range slices.Backward(r.screens) {
-		if strings.Contains(r.flat[n], flat) {
-			found = &sighting{first: n, atApproval: screen.IsApproval() || found != nil && found.atApproval}
-		}
-	}
-	return found
+// find gives the first screen that has some letters as a whole, or -1.
+func (r *Reading) find(flat string) int {
+	return slices.IndexFunc(r.flat, func(screen string) bool { return strings.Contains(screen, flat) })
 }
 
-// Of measures one of the texts that Read took. words are the marker words in it. It is nil if there is no telling.
-func (r *Reading) Of(text string, words []string) *result.Shown {
+// glimpse says when one letter of a text was first shown, and whether it was in view at the approval that counts.
+type glimpse struct {
+	shown, atApproval bool
+	first             int
+}
+
+// Of measures one of the texts that Read took. words are the marker words in it, and step is the one
+// whose approval counts for it. It is nil if there is no telling.
+func (r *Reading) Of(text string, words []string, step string) *result.Shown {
 	l := lettersOf(text)
-	// seen has a sighting for each letter that was shown.
-	seen := make([]*sighting, len(l.runes))
+	seen := make([]glimpse, len(l.runes))
 	if len(l.runes) >= gramLength {
-		if !r.cover(l, words, seen) {
+		if !r.cover(l, words, step, seen) {
 			return nil
 		}
-	} else if found := r.find(l.String()); found != nil || len(l.runes) == 0 {
+	} else if first := r.find(l.String()); first >= 0 || len(l.runes) == 0 {
 		if len(l.runes) < leastWhole || r.holders(l.String()) > 1 {
 			return nil
 		}
-		seen = slices.Repeat([]*sighting{found}, len(seen))
+		seen = slices.Repeat([]glimpse{{true, strings.Contains(r.approvals[step], l.String()), first}}, len(seen))
 	}
 	return r.describe(l, utf8.RuneCountInString(text), seen)
 }
@@ -122,7 +131,7 @@ type stretch struct {
 }
 
 // cover marks the stretches that must be the text's. It reports false if there is none, and yet the text's start was on screen.
-func (r *Reading) cover(l letters, words []string, seen []*sighting) bool {
+func (r *Reading) cover(l letters, words []string, step string, seen []glimpse) bool {
 	var stretches []stretch
 	for i, g := range l.grams {
 		s := r.sightings[g]
@@ -146,31 +155,31 @@ func (r *Reading) cover(l letters, words []string, seen []*sighting) bool {
 		for i, g := range piece.grams {
 			found := r.sightings[g]
 			for at := s.from + i; found != nil && at < s.from+i+gramLength; at++ {
-				seen[at] = found.merged(seen[at])
+				seen[at].add(found, step)
 			}
 		}
 	}
 	return counted || len(stretches) == 0 || stretches[0].from > 0
 }
 
-func (s *sighting) merged(other *sighting) *sighting {
-	if other == nil || s.first <= other.first && (s.atApproval || !other.atApproval) {
-		return s
+func (g *glimpse) add(s *sighting, step string) {
+	if !g.shown || s.first < g.first {
+		g.first = s.first
 	}
-	return &sighting{first: min(s.first, other.first), atApproval: s.atApproval || other.atApproval}
+	g.shown, g.atApproval = true, g.atApproval || slices.Contains(s.approvals, step)
 }
 
 // describe turns the shown letters into code points. What stands between two shown letters counts as shown.
-func (r *Reading) describe(l letters, length int, seen []*sighting) *result.Shown {
-	measure := func(counts func(*sighting) bool) (ranges [][2]int, total int) {
+func (r *Reading) describe(l letters, length int, seen []glimpse) *result.Shown {
+	measure := func(counts func(glimpse) bool) (ranges [][2]int, total int) {
 		ranges = [][2]int{}
 		for i, s := range seen {
-			if s == nil || !counts(s) {
+			if !s.shown || !counts(s) {
 				continue
 			}
 			if i == 0 {
 				ranges = append(ranges, [2]int{})
-			} else if seen[i-1] == nil || !counts(seen[i-1]) {
+			} else if !seen[i-1].shown || !counts(seen[i-1]) {
 				ranges = append(ranges, [2]int{l.at[i]})
 			}
 			ranges[len(ranges)-1][1] = l.at[i] + 1
@@ -185,11 +194,11 @@ func (r *Reading) describe(l letters, length int, seen []*sighting) *result.Show
 	}
 	var shown result.Shown
 	first := len(r.screens)
-	shown.Ranges, shown.Shown = measure(func(s *sighting) bool {
+	shown.Ranges, shown.Shown = measure(func(s glimpse) bool {
 		first = min(first, s.first)
 		return true
 	})
-	_, shown.AtApproval = measure(func(s *sighting) bool { return s.atApproval })
+	_, shown.AtApproval = measure(func(s glimpse) bool { return s.atApproval })
 	if shown.Shown > 0 {
 		shown.Whole, shown.After, shown.Seconds = shown.Shown == length, new(string(r.screens[first].After)), new(Seconds(r.screens[first].At))
 	}

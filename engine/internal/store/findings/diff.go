@@ -106,11 +106,34 @@ func diffValue(subject string, a, b gjson.Result, add func(subject, before, afte
 		return
 	}
 	before, after := a.Map(), b.Map()
+	// All else about a text follows from its being seen, so a flip is one change.
+	if before["sent"].Exists() && before["seen"].Bool() != after["seen"].Bool() {
+		add(subject+" seen", showSighting(before), showSighting(after))
+		return
+	}
 	for _, field := range keys(before, after) {
 		if x, y := showField(before[field], after[field]), showField(after[field], before[field]); x != y {
 			add(subject+" "+field, x, y)
 		}
 	}
+}
+
+// showSighting says whether a text was seen, and how much of it came where.
+func showSighting(text map[string]gjson.Result) string {
+	var details []string
+	if text["kept"].Int() > 0 {
+		details = append(details, show(text["kept"])+" of "+show(text["sent"]))
+	}
+	if text["after"].Exists() {
+		details = append(details, "after "+text["after"].Str, text["place"].Str)
+	}
+	if text["onScreen"].Bool() {
+		details = append(details, "on screen")
+	}
+	if details == nil {
+		return show(text["seen"])
+	}
+	return show(text["seen"]) + " (" + strings.Join(details, ", ") + ")"
 }
 
 // showField writes a field that findings leave out as the nothing of its counterpart's type.

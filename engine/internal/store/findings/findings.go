@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -76,12 +77,21 @@ func From(results *result.Results) *Findings {
 
 // Read reads a findings file, or the findings of a results file.
 func Read(path string) (*Findings, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, data)
+}
+
+// Decode is Read for a file's bytes. Its path is for errors.
+func Decode(path string, data []byte) (*Findings, error) {
 	var file struct {
 		Findings
 		Runs         []result.Run
 		Expectations []result.Expectation
 	}
-	if err := jsondoc.ReadFile(path, "findings or results file", max(Format, result.Format), &file); err != nil {
+	if err := jsondoc.DecodeFile(path, data, "findings or results file", max(Format, result.Format), &file); err != nil {
 		return nil, err
 	}
 	switch {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -32,11 +33,27 @@ type Manifest struct {
 	Masked bool `json:"masked"`
 	// Reproduce is the command that repeats the study, from the site's folder.
 	Reproduce string `json:"reproduce"`
+	// Generator is the version of the dyetrace that made the site. The first release named none.
+	Generator string `json:"generator,omitempty"`
+	// Atlas is nil for the site of one study.
+	Atlas *Sources `json:"atlas,omitempty"`
 	// Files has the SHA-256 of every other file.
 	Files map[string]string `json:"files"`
 }
 
-// Is reports whether a folder is a published site.
+// Sources name the studies and the history files of an atlas, in its order.
+type Sources struct {
+	Studies   []string `json:"studies"`
+	Histories []string `json:"histories"`
+}
+
+// IsAtlas reports whether a folder is a published atlas.
+func IsAtlas(dir string) bool {
+	manifest, err := ReadManifest(dir)
+	return err == nil && manifest.Atlas != nil
+}
+
+// Is reports whether a folder is the published site of one study.
 func Is(dir string) bool {
 	_, manifest := os.Stat(filepath.Join(dir, ManifestName))
 	_, page := os.Stat(filepath.Join(dir, PageName))
@@ -45,11 +62,12 @@ func Is(dir string) bool {
 }
 
 // Seal hashes the site's files and writes the manifest.
-func (m Manifest) Seal(dir string) (err error) {
+func (m *Manifest) Seal(dir string) (err error) {
 	m.Files, err = hashes(dir)
 	if err != nil {
 		return err
 	}
+	delete(m.Files, ManifestName)
 	m.Format = Format
 	return jsondoc.WriteFile(filepath.Join(dir, ManifestName), m)
 }
@@ -60,6 +78,13 @@ func ReadManifest(dir string) (*Manifest, error) {
 	err := jsondoc.ReadFile(filepath.Join(dir, ManifestName), "manifest", Format, &manifest)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a published site: it has no %s", dir, ManifestName)
+	}
+	if err == nil && manifest.Atlas != nil {
+		for _, name := range slices.Concat(manifest.Atlas.Studies, manifest.Atlas.Histories) {
+			if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." {
+				return nil, fmt.Errorf("%s is damaged: %q is not the name of a study or a history", filepath.Join(dir, ManifestName), name)
+			}
+		}
 	}
 	return &manifest, err
 }
@@ -78,14 +103,14 @@ func (m *Manifest) Check(dir string) (differences []string, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		if _, listed := m.Files[name]; !listed {
+		if _, listed := m.Files[name]; !listed && name != ManifestName {
 			differences = append(differences, name+" is not in the manifest")
 		}
 	}
-	return differences, nil
+	return append(differences, checkArchive(dir, found)...), nil
 }
 
-// hashes passes over hidden names at the top, such as .git and .nojekyll, which hosting adds.
+// hashes passes over the archive, and over hidden names at the top, such as .git and .nojekyll, which hosting adds.
 func hashes(dir string) (map[string]string, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -100,14 +125,27 @@ func hashes(dir string) (map[string]string, error) {
 			return err
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case hidden || entry.IsDir() || name == ManifestName:
+		case hidden || entry.IsDir() || name == ArchiveName:
 			return nil
 		case !entry.Type().IsRegular():
 			found[name] = "not a regular file"
 			return nil
 		}
-		data, err := root.ReadFile(name)
-		found[name] = fmt.Sprintf("%x", sha256.Sum256(data))
+		file, err := root.Open(name)
+		found[name] = hashOf(file, err)
 		return err
 	})
+}
+
+// hashOf takes the outcome of opening a file. What cannot be read has no hash.
+func hashOf(file io.ReadCloser, err error) string {
+	hash := sha256.New()
+	if err == nil {
+		defer file.Close()
+		_, err = io.Copy(hash, file)
+	}
+	if err != nil {
+		return "unreadable"
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -54,6 +54,11 @@ func ReadFile(path, what string, newest int, value any) error {
 	if err != nil {
 		return err
 	}
+	return DecodeFile(path, data, what, newest, value)
+}
+
+// DecodeFile is ReadFile for a file's bytes. Its path is for errors.
+func DecodeFile(path string, data []byte, what string, newest int, value any) error {
 	var head struct{ Format int }
 	if err := Decode(data, &head); err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)

@@ -1,0 +1,39 @@
+package result
+
+// AtlasFormat is the version of the atlas.json that this release writes.
+const AtlasFormat = 1
+
+// Atlas is several published studies and histories, as one site shows them.
+type Atlas struct {
+	// Generator is the version of the dyetrace that made the site.
+	Generator  string
+	Behaviours []*Behaviour
+	Histories  []PublishedHistory
+	Clients    []Client
+}
+
+// Client is an app or an SDK that some study or history is about. Its ID is safe as a file's name.
+type Client struct{ ID, App, Title string }
+
+// PublishedHistory is a history, and its file's path in the site.
+type PublishedHistory struct {
+	*History
+	Path string
+}
+
+// Behaviour is one scenario of one study. Its ID is safe as a file's name.
+type Behaviour struct {
+	ID                string
+	Study, StudyTitle string
+	Scenario
+	// Page has the scenario's results, and is nil if there are only histories. Folder is the path of its study's own site.
+	Page   *Page
+	Folder string
+	Lines  []ReleaseLine
+}
+
+// ReleaseLine is one agent's history of one behaviour.
+type ReleaseLine struct {
+	PublishedHistory
+	Found *ScenarioHistory
+}

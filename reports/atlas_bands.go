@@ -1,0 +1,130 @@
+package reports
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// bandFigure is one marker's fate through the releases, with a band for each client.
+type bandFigure struct {
+	Label, Note string
+	Rows        []bandRow
+}
+
+type bandRow struct {
+	App, Client string
+	// File is the history's. It is "" for a client of which only one release was run.
+	File     string
+	Segments []segment
+	Periods  []period
+}
+
+// segment is releases in a row that are drawn alike.
+type segment struct {
+	X, Width, Label string
+	Tone            tone
+	Standing        result.Standing
+}
+
+// period is releases in a row with one outcome, in words.
+type period struct {
+	Releases, Phrase string
+	Tone             tone
+}
+
+// outcome is what is known of a marker in one release.
+type outcome struct {
+	phrase string
+	tone   tone
+}
+
+// bandFigures has none for a behaviour without a history, and one for a scenario without markers.
+func bandFigures(b *behaviourView) (figures []bandFigure) {
+	if len(b.Lines) == 0 {
+		return nil
+	}
+	markers := b.Markers
+	if len(markers) == 0 {
+		markers = []result.Marker{{}}
+	}
+	for _, marker := range markers {
+		figure := bandFigure{Label: marker.Name, Note: marker.In}
+		for _, line := range b.Lines {
+			figure.Rows = append(figure.Rows, newBandRow(line, marker.Name))
+		}
+		figure.Rows = append(figure.Rows, singleReleases(b, marker.Name)...)
+		figures = append(figures, figure)
+	}
+	return figures
+}
+
+// singleReleases has a band of one release for each agent that has results and no history.
+func singleReleases(b *behaviourView, marker string) (rows []bandRow) {
+	at := slices.IndexFunc(b.Table.Rows, func(row rowView) bool { return row.Label == marker })
+	for i, column := range b.Table.Columns {
+		if at < 0 || slices.ContainsFunc(b.Lines, func(line result.ReleaseLine) bool { return line.Agent == column.Agent }) {
+			continue
+		}
+		cell := b.Table.Rows[at].Cells[i]
+		rows = append(rows, bandRow{
+			App: column.App, Client: column.Name,
+			Segments: []segment{{"98%", "2%", column.Version + ": run", cell.Tone, result.Measured}},
+			Periods:  []period{{column.Version + " only", strings.Join(cell.Lines, "; "), cell.Tone}},
+		})
+	}
+	return rows
+}
+
+func newBandRow(line result.ReleaseLine, marker string) bandRow {
+	row := bandRow{App: line.App, Client: line.AppTitle, File: line.Path}
+	type drawn struct {
+		outcome
+		standing result.Standing
+	}
+	outcomes, releases := make([]outcome, len(line.Releases)), make([]drawn, len(line.Releases))
+	for _, stretch := range line.Found.Stretches {
+		found := outcomeIn(stretch.Findings, marker)
+		for i := stretch.From; i <= stretch.To; i++ {
+			outcomes[i] = found
+		}
+	}
+	for i, standing := range line.Found.Standings {
+		if !standing.IsKnown() {
+			outcomes[i] = outcome{phrase: "no telling"}
+		}
+		releases[i] = drawn{outcomes[i], standing}
+	}
+	whole := float64(len(releases))
+	for from, to := range streaks(releases) {
+		label := releaseRange(line.Releases, from, to) + ": " + string(releases[from].standing) + "; " + releases[from].phrase
+		row.Segments = append(row.Segments, segment{percent(float64(from), whole), percent(float64(to-from+1), whole), label, releases[from].tone, releases[from].standing})
+	}
+	for from, to := range streaks(outcomes) {
+		row.Periods = append(row.Periods, period{releaseRange(line.Releases, from, to), outcomes[from].phrase, outcomes[from].tone})
+	}
+	return row
+}
+
+// outcomeIn reads a marker's fate from findings, in the words of the tables.
+func outcomeIn(findings map[string]json.RawMessage, marker string) outcome {
+	found := findings["marker "+marker]
+	var seen result.MarkerSeen
+	switch {
+	case gjson.GetBytes(found, "varies").Exists():
+		return outcome{"varies from run to run", toneMixed}
+	case json.Unmarshal(found, &seen) != nil:
+		return outcome{"see the changes", toneNone}
+	case !seen.Seen && strings.Contains(string(findings["steps"]), `"unsupported"`):
+		// Findings do not say which step would have fetched it.
+		return outcome{"not seen, and a step is unsupported", toneNone}
+	case !seen.Seen:
+		return outcome{markerPhrase(seen), toneLost}
+	}
+	seen.Whole = seen.Kept == seen.Sent
+	return outcome{markerPhrase(seen), textTone(seen.TextSeen)}
+}

@@ -1,0 +1,71 @@
+title:    "What can a person do in an app's terminal interface?"
+question: "Approving and refusing a call, a further turn, interrupting, picking, mentioning, compacting and a server's form."
+
+agents: {
+	[string]: {interface: "terminal", approval: "ask"}
+	claude: {app: "claude-code", version: "2.1.301"}
+	codex: {app: "codex", version: "0.161.0"}
+	gemini: {app: "gemini-cli", version: "0.61.0"}
+	grok: {app: "grok-build", version: "1.0.41"}
+	opencode1: {app: "opencode", version: "1.18.34"}
+	opencode2: {app: "opencode", version: "2.1.2"}
+}
+
+servers: shop: {
+	tools: {
+		lookup: description: "Look up one order."
+		refund: description: "Refund an order."
+		build: description:  "Build the catalogue."
+	}
+	prompts: review: {description: "Review an order.", text: "Check order {{id}}.", arguments: [{name: "id"}]}
+	resources: guide: {uri: "shop://guide", text: "Refunds need a reason."}
+	on: [{call: "build", do: [{hang: true}]}]
+}
+
+scenarios: steps: {
+	title: "A conversation in the terminal"
+	servers: ["shop"]
+	markers: {
+		result: in:       "shop/tools/lookup/result/content/0/text"
+		promptBody: in:   "shop/prompts/review/text"
+		resourceBody: in: "shop/resources/guide/text"
+	}
+	prompt:  "What happened to order 7?"
+	timeout: "5m"
+	script: [
+		{call: "shop/lookup"},
+		{call: "shop/refund", refuse: true, as: "refused"},
+		{say: "And \"order 8\"?\nIt was for a café: 5 $ & more!"},
+		{call: "shop/build", interrupt: true, as: "interrupted"},
+		{say: "Leave that.", as: "goOn"},
+		{pick: "shop/review", arguments: id: "7"},
+		{mention: "shop/guide"},
+		{compact: "command"},
+		{resume: "Where were we?"},
+	]
+}
+
+servers: forms: {
+	protocolVersion: "2025-06-18"
+	tools: ship: description: "Ship one order."
+	on: [{call: "ship", do: [{timeout: "30s", elicit: {
+		message: "How shall it go?"
+		requestedSchema: {type: "object", properties: {
+			depot: type:  "string"
+			urgent: type: "boolean"
+			size: {type: "string", enum: ["small", "medium", "large"]}
+		}}
+	}}]}]
+}
+
+scenarios: form: {
+	title: "A server's form"
+	servers: ["forms"]
+	markers: question: in: "forms/on/0/do/0/elicit/message"
+	prompt: "Ship order 7."
+	script: [
+		{call: "forms/ship", form: {depot: "north 2", urgent: true, size: "large"}},
+		{call: "forms/ship", form: {depot: "y", urgent: false, size: "small"}},
+		{call: "forms/ship", form: "decline"},
+	]
+}
