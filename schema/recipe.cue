@@ -149,6 +149,8 @@ package schema
 // Each waits until the app has dealt with the one before. The user's own words belong in paste, which no app takes for keys.
 #Keys: [...{paste!: string} | {type!: string} | {wait!: string} | {
 	press!: "enter" | "escape" | "tab" | "space" | "backspace" | "up" | "down" | "left" | "right" | "ctrl+c" | "ctrl+d"
+	// Press it again for as long as the screen has this pattern.
+	while?: string
 }]
 
 // A call to one of the app's own tools.

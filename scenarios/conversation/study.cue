@@ -16,7 +16,7 @@ servers: shop: {
 		lookup: description: "Look up one order."
 		refund: description: "Refund an order."
 	}
-	prompts: review: {description: "Review an order.", text: "Check order {{id}}.", arguments: [{name: "id"}]}
+	prompts: review: {description: "Review an order.", text: "Check the order.", arguments: [{name: "id"}]}
 }
 
 scenarios: session: {

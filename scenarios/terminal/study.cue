@@ -17,7 +17,7 @@ servers: shop: {
 		refund: description: "Refund an order."
 		build: description:  "Build the catalogue."
 	}
-	prompts: review: {description: "Review an order.", text: "Check order {{id}}.", arguments: [{name: "id"}]}
+	prompts: review: {description: "Review an order.", text: "Check the order.", arguments: [{name: "id"}]}
 	resources: guide: {uri: "shop://guide", text: "Refunds need a reason."}
 	on: [{call: "build", do: [{hang: true}]}]
 }

@@ -141,9 +141,10 @@ if run.terminal {
 					if f.kind == "choice" {press: "enter"},
 					if f.kind != "choice" {press: "down"},
 				]},
-				[{press: "enter"}],
+				// It ignores Enter for a moment after the focus has come to this button.
+				[{wait: "❯ Accept"}, {press: "enter", while: "❯ Accept"}],
 			])
-			no: [{press: "escape"}]
+			no: [{press: "up"}, {wait: "❯ Decline"}, {press: "enter", while: "❯ Decline"}]
 		}
 	}
 }

@@ -85,7 +85,8 @@ if run.terminal {
 				]},
 				[{type: "y"}],
 			])
-			no: [{type: "d"}]
+			// Its shortcut for this would be text in a text field.
+			no: [{press: "tab", while: #"\(○\) Decline"#}, {press: "enter"}]
 		}
 	}
 }

@@ -118,8 +118,10 @@ if run.terminal {
 		if run.mention == _|_ {say: [{paste: _typed + " "}, {press: "enter"}]}
 
 		// A resource is attached only when it is chosen from that list.
-		if run.mention != _|_ {say: [{type: "Look at @"}, {paste: run.mention.name}, {wait: regexp.QuoteMeta(run.mention.uri)}, {press: "tab"}, {press: "enter"}]}
-		mentions: true
+		if run.mention != _|_ {say: [{type: "Look at @"}, {paste: run.mention.name}, {wait: #"^\W*\#(regexp.QuoteMeta(run.mention.name))\b"#}, {press: "tab"}, {press: "enter"}]}
+
+		// In the sandbox, OpenCode 2's list only says that it could not search files.
+		mentions: !_v2
 		quit: [{type: "/exit"}, {press: "enter"}]
 		compact: [{type: "/compact"}, {press: "enter"}]
 		interrupt: [{press: "escape"}, {press: "escape"}]

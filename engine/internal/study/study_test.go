@@ -104,7 +104,7 @@ func TestBadStudiesNameTheLineAndCause(t *testing.T) {
 		step(`resources: "web"`):                   `no server "web"`,
 		step(`pick: "shop/reviews"`):               `no prompt`,
 		step(`say: ""`):                            `cannot be blank`,
-		step(`compact: false`):                     `conflicting values`,
+		step(`compact: false`):                     `false is not one of true | "command"`,
 		step(`compact: true, as: "prompt"`):        `is taken`,
 		step(`subagent: [{say: "x"}]`):             `unknown field`,
 		step(`subagent: [{call: "shop/x"}]`):       `no tool`,

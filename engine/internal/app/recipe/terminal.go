@@ -17,11 +17,13 @@ type Terminal struct {
 	Notices        []Notice
 }
 
-// Key is one thing that a person does at the keyboard. One of its fields is set.
+// Key is one thing that a person does at the keyboard. One of its first four fields is set.
 type Key struct {
 	Paste, Type string
 	// Press is the name of a key, and Wait a pattern to wait for.
 	Press, Wait string
+	// While is a pattern that goes with Press: the key is pressed again for as long as the screen has it.
+	While string
 }
 
 // Dialog is a question to the person, with the keys for either answer.
@@ -68,7 +70,7 @@ func (t *Terminal) check() (err error) {
 	}
 	for _, list := range keys {
 		for _, key := range list {
-			patterns = append(patterns, key.Wait)
+			patterns = append(patterns, key.Wait, key.While)
 		}
 	}
 	for _, pattern := range patterns {

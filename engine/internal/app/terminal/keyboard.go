@@ -31,6 +31,9 @@ func (p *Person) strike(key recipe.Key) error {
 	if key.Wait != "" {
 		return p.expect(fmt.Sprintf("the pattern %q", key.Wait), p.pattern(key.Wait).MatchString)
 	}
+	if key.While != "" {
+		return p.insist(key)
+	}
 	// Apps take keys that come in a burst for pasted text, and some ignore those that come as a dialog opens.
 	if err := p.rest(keyPause); err != nil {
 		return err
@@ -44,6 +47,20 @@ func (p *Person) strike(key recipe.Key) error {
 		return err
 	}
 	return p.expect("what the user typed", func(screen string) bool { return screen != before })
+}
+
+// insist presses a key until it has its effect, for an app that ignores one which comes too soon.
+func (p *Person) insist(key recipe.Key) error {
+	const mostTries = 30
+	for range mostTries {
+		if err := p.strike(recipe.Key{Press: key.Press}); err != nil {
+			return err
+		}
+		if taken, err := p.await(2*turnPatience, func(screen string) bool { return !p.shows(screen, key.While) }); taken || err != nil {
+			return err
+		}
+	}
+	return &Unexpected{"that it took the key " + key.Press}
 }
 
 // pattern compiles one of the recipe's, once.
