@@ -129,7 +129,7 @@ package schema
 	ready!: string
 	busy?:  string
 	// Enters run.prompt, run.pick or, if the app has mentions, run.mention.
-	say!: #Keys
+	say!:      #Keys
 	mentions?: bool
 	// Ends the app, so that it can be resumed.
 	quit?:      #Keys

@@ -296,7 +296,7 @@ package schema
 
 #Scenario: {
 	// For readers of a report: a heading, and the address of what the scenario is about, such as a bug report.
-	title?: string
+	title?:  string
 	source?: =~#"^https?://\S+$"#
 	// Default: all.
 	agents?: [...string]

@@ -3,7 +3,8 @@ import "list"
 title:    "Which MCP channels reach the model?"
 question: "One server with 99 tools, a marker in each channel, and the agent apps and SDKs."
 
-agents: {
+agents: _usual
+_usual: {
 	claude: {app: "claude-code", version: "2.1.301"}
 	codex: {app: "codex", version: "0.161.0"}
 	gemini: {app: "gemini-cli", version: "0.61.0"}
@@ -35,6 +36,7 @@ _extra: {
 	"vercel-ai":        "7.1.5"
 }
 for name, release in _extra {agents: (name): {app: name, version: release, extra: true}}
+for name, agent in _usual {agents: "\(name)-terminal": {agent, interface: "terminal", extra: true}}
 
 servers: shop: {
 	instructions: "Orders are looked up by number."
@@ -121,6 +123,15 @@ scenarios: tour: {
 		"claim 8: both OpenCodes keep them whole, as does Gemini CLI": {
 			agents: ["gemini", "opencode1", "opencode2"]
 			want: markers: {instructions: {after: "prompt", whole: true}, lastRule: seen: true}
+		}
+
+		"OpenCode 2 has them in a user message when headless": {
+			agents: ["opencode2"]
+			want: markers: instructions: place: "user"
+		}
+		"in its terminal interface they are in the first request's system prompt": {
+			agents: ["opencode2-terminal"]
+			want: markers: instructions: {request: 1, place: "system"}
 		}
 
 		// Codex and OpenCode 2 hand the result to a script; ours passes on all that it gets.

@@ -11,9 +11,10 @@ agents: {
 servers: [string]: tools: build: description: "Build the catalogue."
 scenarios: [string]: {prompt: "Build the catalogue.", timeout: "10m"}
 
-// https://github.com/anomalyco/opencode/issues/28186
 servers: slow: on: [{call: "build", do: [{progress: message: "Started."}, {wait: "35s"}, {progress: message: "Half way."}, {wait: "35s"}]}]
 scenarios: "17-dropped-at-a-minute": {
+	title:  "Reported: a call is dropped at 60 s"
+	source: "https://github.com/anomalyco/opencode/issues/28186"
 	agents: ["opencode-1.15.4", "opencode1"]
 	servers: ["slow"]
 	markers: result: in: "slow/tools/build/result/content/0/text"
@@ -27,10 +28,11 @@ scenarios: "17-dropped-at-a-minute": {
 	}
 }
 
-// https://github.com/openai/codex/issues/26956
 // The report's other half, on the user's interrupt, is in the study field-reports.
 servers: stuck: on: [{call: "build", do: [{hang: true}]}]
 scenarios: "18-timeout-never-cancelled": {
+	title:  "Reported: a call that timed out is never cancelled"
+	source: "https://github.com/openai/codex/issues/26956"
 	agents: ["codex-0.137.0", "codex"]
 	servers: ["stuck"]
 	script: [{call: "stuck/build"}]

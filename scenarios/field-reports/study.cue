@@ -4,7 +4,7 @@ import (
 )
 
 title:    "Do public bug reports about MCP in agent apps reproduce?"
-question: "Twenty-five reports, each on the release that it names and on a current one."
+question: "Twenty-seven reports, each on the release that it names and on a current one."
 
 // Where a report names no release, the newest on its date stands in.
 #Old: {
@@ -21,6 +21,8 @@ agents: {
 	grok: {app: "grok-build", version: "1.0.41"}
 	opencode1: {app: "opencode", version: "1.18.34"}
 	for v in ["0.118.0", "0.161.0"] {"codex-\(v)-ask": {app: "codex", version: v, approval: "ask"}}
+	for v in ["1.0.53", "2.1.144", "2.1.301"] {"claude-\(v)-terminal": {app: "claude-code", version: v, interface: "terminal"}}
+	for v in ["0.137.0", "0.161.0"] {"codex-\(v)-terminal": {app: "codex", version: v, interface: "terminal"}}
 	for name, versions in #Old for v in versions {
 		"\(strings.Split(name, "-")[0])-\(v)": {app: name, version: v}
 	}
@@ -31,10 +33,11 @@ agents: {
 // Each expectation states what happens, and its name says whether that is the reported fault.
 scenarios: [string]: prompt: "What happened to order 7?"
 
-// https://github.com/anthropics/claude-code/issues/43474
 for name in ["first", "second", "last"] {servers: (name): #Lookup}
 for name, connected in {"01-shared-budget": ["first", "second", "last"], "01-control": ["last"]} {
 	scenarios: (name): {
+		title:  "Reported: instructions are cut with several servers (here \(len(connected)))"
+		source: "https://github.com/anthropics/claude-code/issues/43474"
 		agents: ["claude-2.1.92", "claude"]
 		servers: connected
 		markers: {for server in connected {(server): {in: "\(server)/instructions", length: 4000}}}
@@ -48,9 +51,10 @@ for name, connected in {"01-shared-budget": ["first", "second", "last"], "01-con
 	}
 }
 
-// https://github.com/openai/codex/issues/29097
 servers: shop: {#Lookup, tools: refund: description: "Refund an order."}
 scenarios: "02-no-standing-guidance": {
+	title:  "Reported: instructions are not standing guidance"
+	source: "https://github.com/openai/codex/issues/29097"
 	agents: ["codex-0.141.0", "codex"]
 	servers: ["shop"]
 	markers: instructions: in: "shop/instructions"
@@ -64,9 +68,10 @@ scenarios: "02-no-standing-guidance": {
 	}
 }
 
-// https://github.com/anthropics/claude-code/issues/85307
 // Two built-in types stand in for its agent definitions: one has the tool and one has not.
 scenarios: "03-wrong-subagents": {
+	title:  "Reported: instructions go to the wrong subagents"
+	source: "https://github.com/anthropics/claude-code/issues/85307"
 	agents: ["claude-2.1.226", "claude"]
 	servers: ["shop"]
 	markers: instructions: in: "shop/instructions"
@@ -82,13 +87,14 @@ scenarios: "03-wrong-subagents": {
 	}
 }
 
-// https://github.com/openai/codex/issues/3152
 servers: refs: tools: ship: inputSchema: {
 	type: "object"
 	properties: to: $ref: "#/$defs/address"
 	$defs: address: {type: "object", description: "An address.", properties: kind: {type: "string", enum: ["home"], default: "home"}}
 }
 scenarios: "04-ref-as-string": {
+	title:  "Reported: a $ref parameter becomes a string"
+	source: "https://github.com/openai/codex/issues/3152"
 	agents: ["codex-0.29.0", "codex"]
 	servers: ["refs"]
 	markers: {
@@ -111,7 +117,6 @@ scenarios: "04-ref-as-string": {
 	}
 }
 
-// https://github.com/openai/codex/issues/43902
 servers: unions: tools: {
 	for name, fields in {small: 1, large: 14} {
 		(name): inputSchema: {
@@ -125,6 +130,8 @@ servers: unions: tools: {
 	}
 }
 scenarios: "05-union-erased": {
+	title:  "Reported: a large union is erased"
+	source: "https://github.com/openai/codex/issues/43902"
 	agents: ["codex-0.153.4", "codex"]
 	servers: ["unions"]
 	markers: {for name in ["small", "large"] {(name): in: "unions/tools/\(name)/inputSchema/properties/edits/items/oneOf/*/properties/kind/enum/0"}}
@@ -132,22 +139,24 @@ scenarios: "05-union-erased": {
 	expect: "reproduces": want: markers: {small: copies: 14, large: seen: false}
 }
 
-// https://github.com/anthropics/claude-code/issues/95212
 servers: defaults: tools: search: inputSchema: {
 	type: "object"
 	properties: {q: type: "string", n: {type: "integer", default: 10}}
 	required: ["q"]
 }
 scenarios: "06-default-required": {
+	title:  "Reported: a parameter with a default is required"
+	source: "https://github.com/anthropics/claude-code/issues/95212"
 	agents: ["claude-2.1.274", "claude"]
 	servers: ["defaults"]
 	script: [{call: "defaults/search", arguments: q: "mugs"}]
 	expect: "does not reproduce": want: calls: [{tool: "search", arguments: q: "mugs"}]
 }
 
-// https://github.com/openai/codex/issues/8174
 servers: dots: tools: "docs.create": description: "Create a document."
 scenarios: "07-dotted-name": {
+	title:  "Reported: a dotted name breaks the request"
+	source: "https://github.com/openai/codex/issues/8174"
 	agents: ["codex-0.73.0", "codex"]
 	servers: ["dots"]
 	script: [{call: "dots/docs.create"}]
@@ -157,7 +166,6 @@ scenarios: "07-dotted-name": {
 	}
 }
 
-// https://github.com/google-gemini/gemini-cli/issues/28970
 // With a server name of 25 characters the tools' first words are just cut out.
 for name in ["warehouse-inventory-north", "warehouse-inventory-service-west"] {
 	servers: (name): tools: {
@@ -167,6 +175,8 @@ for name in ["warehouse-inventory-north", "warehouse-inventory-service-west"] {
 	}
 }
 scenarios: "08-names-collide": {
+	title:  "Reported: long names collide"
+	source: "https://github.com/google-gemini/gemini-cli/issues/28970"
 	agents: ["gemini-0.56.0", "gemini"]
 	servers: ["warehouse-inventory-north", "warehouse-inventory-service-west"]
 	script: [{call: "warehouse-inventory-north/create"}, {call: "warehouse-inventory-north/delete"}]
@@ -182,23 +192,25 @@ scenarios: "08-names-collide": {
 	}
 }
 
-// https://github.com/xai-org/plugin-marketplace/issues/763
 // It names 1.0.34, which npm does not have; the current release is the nearest.
 servers: names: tools: {x__y: description: "Join x to y.", plain: description: "Do a plain thing."}
 scenarios: "09-double-underscore": {
+	title:  "Reported: a name with __ is dropped"
+	source: "https://github.com/xai-org/plugin-marketplace/issues/763"
 	agents: ["grok"]
 	servers: ["names"]
 	script: [{find: "names/*"}]
 	expect: "reproduces": want: tools: {"names/x__y": offered: "unreachable", "names/plain": offered: "deferred"}
 }
 
-// https://github.com/openai/codex/issues/33266
 // One turn only: headless, a further turn starts Codex again, and it lists afresh.
 servers: vault: tools: {
 	unlock: description: "Unlock the other tool."
 	secret: {description: "Open the vault.", addedBy: "unlock"}
 }
 scenarios: "10-list-changed": {
+	title:  "Reported: list_changed is ignored"
+	source: "https://github.com/openai/codex/issues/33266"
 	agents: ["codex-0.147.0", "codex"]
 	servers: ["vault"]
 	markers: added: in: "vault/tools/secret/description"
@@ -206,17 +218,19 @@ scenarios: "10-list-changed": {
 	expect: "reproduces": want: {steps: ["done", "unreachable"], markers: added: seen: false}
 }
 
-// https://github.com/google-gemini/gemini-cli/issues/19083
 servers: flood: fillerTools: 520
 scenarios: "11-too-many-tools": {
+	title:  "Reported: more than 512 tools fail every request"
+	source: "https://github.com/google-gemini/gemini-cli/issues/19083"
 	agents: ["gemini-0.38.0", "gemini"]
 	servers: ["flood"]
 	expect: "reproduces": want: {toolCounts: upfront: 520, rejected: [{rule: "count"}]}
 }
 
-// https://github.com/anthropics/claude-code/issues/76239
 servers: slow: {#Lookup, delay: start: "8s"}
 scenarios: "12-slow-server": {
+	title:  "Reported: a slow server misses the first turn"
+	source: "https://github.com/anthropics/claude-code/issues/76239"
 	agents: ["claude-2.1.205", "claude"]
 	servers: ["slow"]
 	markers: instructions: in: "slow/instructions"
@@ -230,8 +244,9 @@ scenarios: "12-slow-server": {
 	}
 }
 
-// https://github.com/anomalyco/opencode/issues/46190
 scenarios: "13-lost-in-compaction": {
+	title:  "Reported: tools vanish after compaction"
+	source: "https://github.com/anomalyco/opencode/issues/46190"
 	agents: ["opencode-1.18.12", "opencode1"]
 	servers: ["shop"]
 	markers: instructions: in: "shop/instructions"
@@ -244,12 +259,13 @@ scenarios: "13-lost-in-compaction": {
 	}
 }
 
-// https://github.com/anthropics/claude-code/issues/55677
 servers: parts: tools: lookup: result: {
 	content: [{type: "text", text: "Order 7 has shipped."}]
 	structuredContent: status: "shipped"
 }
 scenarios: "14-structured-wins": {
+	title:  "Reported: structuredContent displaces the text"
+	source: "https://github.com/anthropics/claude-code/issues/55677"
 	agents: ["claude-2.1.126", "claude"]
 	servers: ["parts"]
 	markers: {
@@ -260,10 +276,11 @@ scenarios: "14-structured-wins": {
 	expect: "reproduces": want: markers: {text: seen: false, structured: seen: true}
 }
 
-// https://github.com/openai/codex/issues/6544
 // It names 0.56, which npm does not have; 0.57.0 is the next.
 servers: logs: tools: {wide: {}, tall: {}}
 scenarios: "15-middle-lost": {
+	title:  "Reported: long results lose their middle"
+	source: "https://github.com/openai/codex/issues/6544"
 	agents: ["codex-0.55.0", "codex-0.57.0", "codex"]
 	servers: ["logs"]
 	markers: {
@@ -284,28 +301,31 @@ scenarios: "15-middle-lost": {
 	}
 }
 
-// https://github.com/anthropics/claude-code/issues/78762
 servers: ids: {#Lookup, tools: lookup: result: {content: [], structuredContent: id: 1234567890123456789}}
 scenarios: "16-rounded-id": {
+	title:  "Reported: a long number is rounded"
+	source: "https://github.com/anthropics/claude-code/issues/78762"
 	agents: ["claude-2.1.214", "claude"]
 	servers: ["ids"]
 	script: [{call: "ids/lookup"}]
 	expect: "reproduces": want: numbers: "ids/tools/lookup/result/structuredContent/id": {rounded: true, got: "1234567890123456800"}
 }
 
-// https://github.com/openai/codex/issues/26956
 // Report 17, and this report's other half, wait for real timeouts. They are in the study field-reports-slow.
 servers: stuck: {#Lookup, on: [{call: "lookup", do: [{hang: true}]}]}
 scenarios: "18-interrupt-never-cancelled": {
-	agents: ["codex-0.137.0", "codex"]
+	title:  "Reported: an interrupted call is never cancelled"
+	source: "https://github.com/openai/codex/issues/26956"
+	agents: ["codex-0.137.0", "codex", "codex-0.137.0-terminal", "codex-0.161.0-terminal"]
 	servers: ["stuck"]
 	script: [{call: "stuck/lookup", interrupt: true}]
 	expect: "reproduces": want: {steps: ["done"], calls: [{cancelled: false}]}
 }
 
-// https://github.com/anthropics/claude-code/issues/83404
 servers: forgetful: {#Lookup, transport: "http", protocolVersion: "2025-11-25", on: [{call: "lookup", nth: 1, do: [{forget: true}]}]}
 scenarios: "19-lost-session": {
+	title:  "Reported: a lost session loses the call"
+	source: "https://github.com/anthropics/claude-code/issues/83404"
 	agents: ["claude-2.1.220", "claude"]
 	servers: ["forgetful"]
 	script: [{call: "forgetful/lookup"}, {call: "forgetful/lookup"}]
@@ -315,29 +335,46 @@ scenarios: "19-lost-session": {
 	}
 }
 
-// https://github.com/openai/codex/issues/28704
 servers: crashing: {#Lookup, on: [{call: "lookup", nth: 1, do: [{exit: 1}]}]}
 scenarios: "20-no-restart": {
+	title:  "Reported: a dead server is not restarted"
+	source: "https://github.com/openai/codex/issues/28704"
 	agents: ["codex-0.139.0", "codex"]
 	servers: ["crashing"]
 	script: [{call: "crashing/lookup"}, {call: "crashing/lookup", as: "again"}]
 	expect: "reproduces": want: {servers: crashing: starts: 1, replies: again: =~"Transport closed"}
 }
 
-// https://github.com/openai/codex/issues/16685
 servers: hints: {#Lookup, tools: lookup: annotations: readOnlyHint: true, tools: refund: description: "Refund an order."}
 scenarios: "21-refused-headless": {
+	title:  "Reported: a tool is refused headless"
+	source: "https://github.com/openai/codex/issues/16685"
 	agents: ["codex-0.118.0-ask", "codex-0.161.0-ask"]
 	servers: ["hints"]
 	script: [{call: "hints/lookup"}, {call: "hints/refund"}]
 	expect: "reproduces: only the read-only tool runs": want: {steps: ["done", "failed"], calls: [{tool: "lookup"}]}
 }
 
-// https://github.com/anomalyco/opencode/issues/23571
+servers: asking: {#Lookup, protocolVersion: "2025-06-18", on: [{call: "lookup", do: [{timeout: "30s", elicit: {
+	message: "Which depot has the order?"
+	requestedSchema: {type: "object", properties: depot: type: "string"}
+}}]}]}
+scenarios: "22-form-declined-unseen": {
+	title:  "Reported: a server's form is declined unseen"
+	source: "https://github.com/anthropics/claude-code/issues/62319"
+	agents: ["claude-2.1.144-terminal", "claude-2.1.301-terminal"]
+	servers: ["asking"]
+	markers: question: in: "asking/on/0/do/0/elicit/message"
+	script: [{call: "asking/lookup", form: depot: "north"}]
+	expect: "does not reproduce": want: {steps: ["done"], markers: question: onScreen: true}
+}
+
 // Each server is slow in turn, so they are ready in another order after the restart.
 servers: alpha: {#Lookup, on: [{start: true, nth: 1, do: [{wait: "8s"}]}]}
 servers: beta: {#Lookup, on: [{start: true, nth: 2, do: [{wait: "8s"}]}]}
 scenarios: "23-order-after-restart": {
+	title:  "Reported: tools change order after a restart"
+	source: "https://github.com/anomalyco/opencode/issues/23571"
 	agents: ["opencode-1.14.34", "opencode1"]
 	servers: ["alpha", "beta"]
 	script: [{resume: "And order 8?"}]
@@ -353,19 +390,21 @@ scenarios: "23-order-after-restart": {
 	}
 }
 
-// https://github.com/anthropics/claude-code/issues/14353
 servers: busy: {#Lookup, on: [{call: "lookup", do: [{wait: "2s"}]}]}
 scenarios: "24-one-after-the-other": {
+	title:  "Reported: calls run one after the other"
+	source: "https://github.com/anthropics/claude-code/issues/14353"
 	agents: ["claude-2.0.71", "claude"]
 	servers: ["busy"]
 	script: [{together: [{call: "busy/lookup", arguments: id: 7}, {call: "busy/lookup", arguments: id: 8}]}]
 	expect: "reproduces, for a tool that is not marked read-only": want: calls: [{overlapped: false}, {overlapped: false}]
 }
 
-// https://github.com/google-gemini/gemini-cli/issues/18302
 // The newest stable release on its date, 0.27.0, passes the variable on. The fault came with 0.28.
 servers: keyed: {#Lookup, env: {SHOP_DEPOT: "north", SHOP_API_KEY: "not-a-real-key"}}
 scenarios: "25-secret-withheld": {
+	title:  "Reported: a secret-looking variable is withheld"
+	source: "https://github.com/google-gemini/gemini-cli/issues/18302"
 	agents: ["gemini-0.28.1", "gemini"]
 	servers: ["keyed"]
 	expect: {
@@ -374,11 +413,12 @@ scenarios: "25-secret-withheld": {
 	}
 }
 
-// https://github.com/anthropics/claude-code/issues/50530
 // A black PNG of 3,456 by 2,234.
 _screenshot: "iVBORw0KGgoAAAANSUhEUgAADYAAAAi6AQAAAAC233vNAAADwElEQVR42u3BMQEAAADCoPVPbQlPo" + "A"*1249 + "D4GsNsAAF7DdVNAAAAAElFTkSuQmCC"
 servers: screen: tools: shot: result: content: [{type: "image", mimeType: "image/png", data: _screenshot}]
 scenarios: "26-large-screenshot": {
+	title:  "Reported: a screenshot is too large"
+	source: "https://github.com/anthropics/claude-code/issues/50530"
 	agents: ["claude-2.1.114", "claude"]
 	servers: ["screen"]
 	script: [{call: "screen/shot"}]
@@ -388,9 +428,28 @@ scenarios: "26-large-screenshot": {
 	}
 }
 
-// https://github.com/openai/codex/issues/14991
+servers: library: {
+	#Lookup
+	resources: guide: {uri: "shop://guide", text: "Refunds need a reason."}
+	resourceTemplates: order: {uriTemplate: "shop://orders/{id}", text: "It has shipped."}
+}
+scenarios: "27-template-not-attached": {
+	title:  "Reported: a mentioned template's URI is not attached"
+	source: "https://github.com/anthropics/claude-code/issues/3122"
+	agents: ["claude-1.0.53-terminal", "claude-2.1.301-terminal"]
+	servers: ["library"]
+	markers: {
+		listed: in:    "library/resources/guide/text"
+		templated: in: "library/resourceTemplates/order/text"
+	}
+	script: [{mention: "library/guide"}, {mention: "library/order", uri: "shop://orders/7"}]
+	expect: "reproduces": want: markers: {listed: after: "mention", templated: seen: false}
+}
+
 servers: guarded: {#Lookup, transport: "http", auth: oauth: {}, on: [{call: "lookup", nth: 1, do: [{expire: true}]}]}
 scenarios: "28-no-refresh-on-401": {
+	title:  "Reported: a 401 brings no refresh"
+	source: "https://github.com/openai/codex/issues/14991"
 	agents: ["codex-0.115.0", "codex"]
 	servers: ["guarded"]
 	script: [{call: "guarded/lookup"}, {call: "guarded/lookup"}]

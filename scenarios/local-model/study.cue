@@ -1,22 +1,21 @@
 // `make local-model` runs this against a tiny model on llama.cpp. It shows that live mode works
 // with a real server. What that model chooses says nothing about any other.
 title:    "Does live mode work with a real model server?"
-question: "One tool, two lean SDKs, and whatever model is at --upstream."
+question: "One tool, a lean SDK, and whatever model is at --upstream."
 
-agents: {
-	vercel: {app: "vercel-ai", version: "7.1.5", model: "local", options: chatCompletions: true}
-	langchain: {app: "langchain-js", version: "2.0.3", model: "local"}
-}
+agents: sdk: {app: "openai-agents-js", version: "0.20.0", model: "local", options: chatCompletions: true}
 
+// The tiny model would repeat its call for ever. This SDK lists the tools before each request, so it sees the tool go.
 servers: shop: tools: lookup_order: {
 	description: "Look up one order by its number."
+	removedBy:   "lookup_order"
 	inputSchema: {type: "object", properties: id: type: "string", required: ["id"]}
 	result: content: [{type: "text", text: "Order 7 shipped on Monday."}]
 }
 
 scenarios: lookup: {
 	live:    true
-	repeats: 10
+	repeats: 5
 	markers: {
 		description: in: "shop/tools/lookup_order/description"
 		result: in:      "shop/tools/lookup_order/result/content/0/text"

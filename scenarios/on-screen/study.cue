@@ -56,4 +56,29 @@ scenarios: shown: {
 		{call: "shop/cancel", as: "cancel"},
 		{call: "shop/audit", as: "audit"},
 	]
+	expect: {
+		"instructions and a parameter's description reach the model, and never the person": want: markers: {
+			instructions: {seen: true, onScreen: false}
+			parameter: {seen: true, onScreen: false}
+		}
+		"so does the end of a long description": want: markers: descriptionEnd: {seen: true, onScreen: false}
+		"the person sees the arguments when approving": want: person: arguments: [string]: atApproval: >0
+		"only Claude Code shows a title, and the start of the description": {
+			agents: ["claude"]
+			want: markers: {annotationTitle: onScreen: true, description: screen: {atApproval: >0, whole: false}}
+		}
+		"the others show neither": {
+			agents: ["codex", "gemini", "grok", "opencode1", "opencode2"]
+			want: markers: {annotationTitle: onScreen: false, description: onScreen: false}
+		}
+		"a result for the user alone goes to the model too": want: markers: forUser: seen: true
+		"Codex and Gemini CLI show a result, whoever it is for": {
+			agents: ["codex", "gemini"]
+			want: markers: {forUser: onScreen: true, forAssistant: onScreen: true}
+		}
+		"the others do not even show the one for the user": {
+			agents: ["claude", "grok", "opencode1", "opencode2"]
+			want: markers: forUser: onScreen: false
+		}
+	}
 }

@@ -43,6 +43,28 @@ scenarios: steps: {
 		{compact: "command"},
 		{resume: "Where were we?"},
 	]
+	expect: {
+		"a call can be approved, refused and interrupted, and the conversation compacted and resumed": want: {
+			steps: ["done", "done", "done", "done", "done", _, _, "done", "done"]
+			calls: [{tool: "lookup"}, {tool: "build"}]
+		}
+		"the interrupt cancels the call": {
+			agents: ["claude", "grok", "opencode1", "opencode2"]
+			want: calls: [_, {cancelled: true}]
+		}
+		"the server is not told of the interrupt": {
+			agents: ["codex", "gemini"]
+			want: calls: [_, {cancelled: false}]
+		}
+		"a picked prompt reaches the model": {
+			agents: ["claude", "gemini", "opencode1", "opencode2"]
+			want: markers: promptBody: {after: "pick", whole: true}
+		}
+		"so does a mentioned resource": {
+			agents: ["claude", "gemini", "opencode1"]
+			want: markers: resourceBody: {after: "mention", whole: true}
+		}
+	}
 }
 
 servers: forms: {
@@ -68,4 +90,10 @@ scenarios: form: {
 		{call: "forms/ship", form: {depot: "y", urgent: false, size: "small"}},
 		{call: "forms/ship", form: "decline"},
 	]
+	expect: {
+		"the person is asked, and the model is not told the question": {
+			agents: ["claude", "codex", "grok"]
+			want: {steps: ["done", "done", "done"], markers: question: {onScreen: true, seen: false}}
+		}
+	}
 }

@@ -107,7 +107,7 @@ subagent: {
 _onboarded: {
 	hasCompletedOnboarding: true
 	customApiKeyResponses: approved: [run.key]
-	projects: (strings.TrimSuffix(run.home, "home") + "work"): hasTrustDialogAccepted: true
+	projects: (strings.TrimSuffix(run.home, "home") + "work"): {hasTrustDialogAccepted: true, allowedTools: []}
 }
 
 // The app starts in auto mode, in which a model decides about a call.
@@ -120,8 +120,8 @@ _interactive: list.Concat([
 
 if run.terminal {
 	terminal: {
-		ready: #"^❯"#
-		busy:  "esc to interrupt"
+		ready: [if run.release < 2_000_000 {#"│\W+>"#}, "^[❯>]"][0]
+		busy: "esc to interrupt"
 		// The space closes the list of completions.
 		say: [{paste: _message + " "}, {press: "enter"}]
 		mentions: true

@@ -14,6 +14,7 @@ program: name: "openai-agents-js.mts"
 provider: "openai"
 cost:     1
 
+options: chatCompletions:      "Use Chat Completions, which more local model servers speak, in place of the Responses API."
 options: useStructuredContent: "Give the model a result's structured part in place of its text."
 
 transports: ["stdio", "http"]

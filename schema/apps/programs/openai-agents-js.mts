@@ -1,8 +1,9 @@
-import { Agent, MCPServerStdio, MCPServerStreamableHttp, run } from "@openai/agents";
+import { Agent, MCPServerStdio, MCPServerStreamableHttp, run, setOpenAIAPI } from "@openai/agents";
 import type { Job } from "./job.d.mts";
 
 const job: Job = JSON.parse(process.argv[2]);
-const { useStructuredContent } = job.options;
+const { chatCompletions, useStructuredContent } = job.options;
+if (chatCompletions) setOpenAIAPI("chat_completions");
 const mcpServers = job.servers.map(({ name, transport, command, args, env, url, headers }) =>
   transport === "stdio"
     ? new MCPServerStdio({ name, command, args, env, useStructuredContent })
