@@ -128,7 +128,7 @@ func TestPageInChromium(t *testing.T) {
 	})
 	t.Run("an address opens its evidence", func(t *testing.T) {
 		b := browser{t, ctx}
-		b.open(study, "#run-3", 1200)
+		b.open(study, "#tour.gamma.1", 1200)
 		b.expect(`document.querySelector("dialog[open]")?.innerText.includes("exited with status 1")`)
 	})
 	t.Run("light and dark", func(t *testing.T) {

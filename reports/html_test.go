@@ -10,7 +10,7 @@ import (
 
 func TestPageShowsAStudy(t *testing.T) {
 	out := htmlOf(t, studyPage(""))
-	mustHold(t, out, "One server, three apps.", "2,048 of 4,824, system", `width="42.45%"`, "tail: not seen", "<mark>"+word+"</mark>", "lost in alpha<",
+	mustHold(t, out, "One server, three apps.", "2,048 of 4,824, system", `width="42.45%"`, "tail: not seen", "<mark>"+word+"</mark>", "lost in alpha-app<",
 		"control: 4 of 20 (95% interval 8% to 42%)", `x1="69.90%" x2="97.20%"`, "shop: tools/list", "exited with status 1",
 		"alpha-app 1.2.3", "sha512-AbAb", "model-1", "namespaces", "2026-01-02", "The model was scripted", "proves nothing")
 	if strings.Contains(out, "manifest.json") {

@@ -23,6 +23,8 @@ import (
 // scriptCommands are what scripts can do beyond testscript's own commands.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
 	"audited":   cmdAudited,
+	"browse":    cmdBrowse,
+	"unzip":     cmdUnzip,
 	"fits":      cmdFits,
 	"json":      cmdJSON,
 	"killstorm": cmdKillStorm,

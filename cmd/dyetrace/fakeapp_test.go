@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -36,6 +37,10 @@ func fakeApp() {
 		}
 	}
 	app.tools = append(app.tools, object{"name": "own", "description": "The fake app's own tool.", "input_schema": object{"type": "object"}})
+	if strings.HasPrefix(fault, "terminal") {
+		app.converse()
+		return
+	}
 	// Its title request has no tools, and holds what the main loop loses.
 	app.ask(object{"system": app.uncut, "messages": []object{{"role": "user", "content": "A title for: " + prompt}}})
 	app.loop([]object{{"role": "user", "content": prompt}})
@@ -74,6 +79,8 @@ type fakeAgent struct {
 	system, uncut string
 	tools         []object
 	sessions      map[string]*mcp.ClientSession
+	// keyboard is nil in a headless run.
+	keyboard *bufio.Scanner
 }
 
 func (a *fakeAgent) connect(server []string, release string) {
@@ -96,6 +103,9 @@ func (a *fakeAgent) connect(server []string, release string) {
 	if release < "1020000" {
 		limit = 100
 	}
+	if a.fault == "blip" && release == "1003000" || a.fault == "racy" && release >= "1030000" && everyOtherTime() {
+		limit = 150
+	}
 	if len(instructions) > limit {
 		instructions = append(instructions[:limit], []rune("… [cut]")...)
 	}
@@ -116,7 +126,15 @@ func (a *fakeAgent) connect(server []string, release string) {
 	}
 }
 
-func (a *fakeAgent) loop(messages []object) {
+// everyOtherTime counts its calls in the file $COUNTER.
+func everyOtherTime() bool {
+	calls, _ := os.ReadFile(os.Getenv("COUNTER"))
+	must(os.WriteFile(os.Getenv("COUNTER"), append(calls, 'x'), 0o644))
+	return len(calls)%2 == 0
+}
+
+// loop returns the conversation as it stands at the end of the turn.
+func (a *fakeAgent) loop(messages []object) []object {
 	for {
 		reply := a.ask(object{"system": a.system, "tools": a.tools, "messages": messages})
 		calls := reply.Get(`content.#(type=="tool_use")#`).Array()
@@ -124,7 +142,7 @@ func (a *fakeAgent) loop(messages []object) {
 			misbehave("throw")
 		}
 		if len(calls) == 0 || a.fault == "quit" {
-			return
+			return append(messages, object{"role": "assistant", "content": json.RawMessage(reply.Get("content").Raw)})
 		}
 		results := make([]object, len(calls))
 		for i, call := range calls {
@@ -142,6 +160,9 @@ func (a *fakeAgent) run(call gjson.Result) any {
 	session := a.sessions[call.Get("name").Str]
 	if session == nil {
 		return "There is no such tool."
+	}
+	if a.keyboard != nil && !a.approves(call) {
+		return "The user said no."
 	}
 	answer, err := session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(call.Get("input").Raw)})
 	if err != nil {

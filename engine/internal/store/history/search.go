@@ -9,6 +9,9 @@ import (
 // Stride is how far apart two releases that were run may be, where they agree.
 const Stride = 16
 
+// blindStride is how far apart two releases may be that both gave only errors. Those between them may well run.
+const blindStride = 4
+
 // confirmations is how many runs each side of a change needs.
 const confirmations = 3
 
@@ -48,7 +51,7 @@ func (l line) next(stride int) (at int, wanted bool) {
 	}
 	for from := 0; from < last; {
 		to := from + 1 + slices.IndexFunc(l[from+1:], func(t *Trial) bool { return t != nil })
-		if to-from > stride || to-from > 1 && l.hidesEdge(from, to) {
+		if to-from > stride || to-from > blindStride && !l[from].usable() && !l[to].usable() || to-from > 1 && l.hidesEdge(from, to) {
 			return (from + to) / 2, true
 		}
 		if before := l.usableFrom(from, -1); l[to].usable() && l.changes(before, to) {
