@@ -22,6 +22,8 @@ type bandRow struct {
 	File     string
 	Segments []segment
 	Periods  []period
+	// Turns are the places at which one period gives way to the next.
+	Turns []string
 }
 
 // segment is releases in a row that are drawn alike.
@@ -106,11 +108,14 @@ func newBandRow(line result.ReleaseLine, marker string) bandRow {
 	}
 	for from, to := range streaks(outcomes) {
 		row.Periods = append(row.Periods, period{releaseRange(line.Releases, from, to), outcomes[from].phrase, outcomes[from].tone})
+		if from > 0 {
+			row.Turns = append(row.Turns, percent(float64(from), whole))
+		}
 	}
 	return row
 }
 
-// outcomeIn reads a marker's fate from findings, in the words of the tables.
+// outcomeIn reads a marker's fate from findings.
 func outcomeIn(findings map[string]json.RawMessage, marker string) outcome {
 	found := findings["marker "+marker]
 	var seen result.MarkerSeen
@@ -123,8 +128,27 @@ func outcomeIn(findings map[string]json.RawMessage, marker string) outcome {
 		// Findings do not say which step would have fetched it.
 		return outcome{"not seen, and a step is unsupported", toneNone}
 	case !seen.Seen:
-		return outcome{markerPhrase(seen), toneLost}
+		return outcome{"nothing", toneLost}
 	}
 	seen.Whole = seen.Kept == seen.Sent
-	return outcome{markerPhrase(seen), textTone(seen.TextSeen)}
+	return outcome{arrivalInWords(seen.TextSeen), textTone(seen.TextSeen)}
+}
+
+// arrivalInWords says how much of a text arrives, and when.
+func arrivalInWords(seen result.TextSeen) string {
+	amount := "all of it"
+	if !seen.Whole {
+		amount = thousands(seen.Kept) + " of " + thousands(seen.Sent) + " characters"
+	}
+	when := func(step string) string {
+		if step == "prompt" {
+			return " unasked (" + orElse(seen.Place, "") + ")"
+		}
+		return " after the step “" + step + "”"
+	}
+	first := orElse(seen.After, "")
+	if fullest := orElse(seen.KeptAfter, first); fullest != first {
+		return "a part" + when(first) + " and " + amount + when(fullest)
+	}
+	return amount + when(first)
 }

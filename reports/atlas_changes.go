@@ -54,26 +54,14 @@ func markerChanges(line result.ReleaseLine, change result.ReleaseChange, after i
 	}
 	for _, marker := range line.Found.Markers {
 		was, is := outcomeIn(line.Found.Stretches[at-1].Findings, marker.Name), outcomeIn(line.Found.Stretches[at].Findings, marker.Name)
-		if was != is && was.tone != toneMixed && is.tone != toneMixed {
-			sentences = append(sentences, fmt.Sprintf("What reaches the model of %s went from %s to %s.", describePath(marker.In), was.inFull(), is.inFull()))
+		if was != is && was.isFirm() && is.isFirm() {
+			sentences = append(sentences, fmt.Sprintf("What reaches the model of %s went from %s to %s.", describePath(marker.In), was.phrase, is.phrase))
 		}
 	}
 	return sentences
 }
 
-func (o outcome) inFull() string {
-	switch o.tone {
-	case toneLost:
-		return "nothing"
-	case toneCut:
-		amount, rest, _ := strings.Cut(o.phrase, ", ")
-		return strings.TrimSuffix(amount+" characters ("+rest+")", " ()")
-	case toneWhole, toneLater:
-		return "all of it (" + o.phrase + ")"
-	default:
-		return "“" + o.phrase + "”"
-	}
-}
+func (o outcome) isFirm() bool { return o.tone != toneMixed && o.tone != toneNone }
 
 // feed is an Atom feed.
 type feed struct {

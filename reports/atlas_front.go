@@ -98,8 +98,10 @@ func (s *atlasSite) studies(rows int) (all []*studyView) {
 		study := byName[b.Study]
 		group := rowGroup{Behaviour: b, Table: b.linkedTable("").with(study.Columns)}
 		if study.Compact() {
+			// A row of shapes says little if few of its cells have one.
 			group.Table.Rows = slices.DeleteFunc(group.Table.Rows, func(row rowView) bool {
-				return !slices.ContainsFunc(row.Cells, func(cell cellView) bool { return cell.Tone != toneNone })
+				shaped := slices.DeleteFunc(slices.Clone(row.Cells), func(cell cellView) bool { return cell.Tone == toneNone })
+				return 4*len(shaped) < len(b.Table.Columns)
 			})
 		}
 		group.Table.Rows, _ = first(group.Table.Rows, rows)

@@ -57,6 +57,9 @@ func tallyOf(m matrix, marker result.Marker, names map[string]clientName) *tally
 	t := &tally{subject: describePath(marker.In), noun: "client", cut: map[int][]string{}}
 	apps := map[string]bool{}
 	for _, column := range m.Columns {
+		if repeatsHeadless(column, m, marker.Name) {
+			continue
+		}
 		if app := column.Runs[0].App; apps[app] {
 			t.noun = "setup"
 		} else {
@@ -69,6 +72,17 @@ func tallyOf(m matrix, marker result.Marker, names map[string]clientName) *tally
 		}
 	}
 	return t
+}
+
+// repeatsHeadless reports whether a column in the terminal keeps as much of a marker as the same release does headless.
+func repeatsHeadless(column result.Cell, m matrix, marker string) bool {
+	own := column.Runs[0]
+	seen, agreed := agreedOn(column, marker)
+	return agreed && own.Interface == result.Terminal && slices.ContainsFunc(m.Columns, func(other result.Cell) bool {
+		theirs, agreed := agreedOn(other, marker)
+		run := other.Runs[0]
+		return agreed && run.Interface == "" && run.App == own.App && run.Version == own.Version && theirs.Kept == seen.Kept
+	})
 }
 
 // agreedOn is what all repeats found of a marker. What a live model fetches is its own choice, so it does not count.
@@ -147,15 +161,15 @@ func (t *tally) who(clients []string, one, many string) string {
 }
 
 func (t *tally) cuts() string {
-	of := fmt.Sprintf("of the %s characters of %s.", thousands(t.sent), t.subject)
+	of := fmt.Sprintf("Of the %s characters of %s, ", thousands(t.sent), t.subject)
 	var parts, all []string
 	for _, amount := range t.amounts {
 		parts, all = append(parts, t.who(t.cut[amount], "keeps", "keep")+" "+thousands(amount)), append(all, t.cut[amount]...)
 	}
 	if len(parts) > mostNamed {
-		return fmt.Sprintf("%s from %s to %s %s", t.who(all, "keeps", "keep"), thousands(slices.Min(t.amounts)), thousands(slices.Max(t.amounts)), of)
+		parts = []string{fmt.Sprintf("%s from %s to %s", t.who(all, "keeps", "keep"), thousands(slices.Min(t.amounts)), thousands(slices.Max(t.amounts)))}
 	}
-	return english.WordSeries(parts, "and") + " " + of
+	return of + strings.Join(parts, "; ") + "."
 }
 
 // pathWords has the words for a string, by a pattern for its path after the server's name. The first that matches counts.

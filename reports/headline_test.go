@@ -31,13 +31,13 @@ func keepingPage(extra string, amounts ...int) *result.Page {
 
 func TestHeadlineIsTheFinding(t *testing.T) {
 	for want, amounts := range map[string][]int{
-		"Client A keeps 2,048 of the 5,000 characters of a server's instructions.":                             {2048, 5000},
-		"Client A keeps 10 of the 5,000 characters of a server's instructions. Client B passes on none of it.": {10, 0},
-		"4 of 5 clients keep from 1 to 4 of the 5,000 characters of a server's instructions.":                  {1, 2, 3, 4, 5000},
-		"All 4 clients pass a server's instructions to the model in full.":                                     {5000, 5000, 5000, 5000},
-		"Client C passes a server's instructions to the model; the other 2 do not.":                            {0, 0, 5000},
-		"Client A keeps a server's instructions from the model.":                                               {0, 5000},
-		"Client A passes a server's instructions to the model in full. For 1 more client there is no telling.": {5000, crashes},
+		"Of the 5,000 characters of a server's instructions, Client A keeps 2,048.":                             {2048, 5000},
+		"Of the 5,000 characters of a server's instructions, Client A keeps 10. Client B passes on none of it.": {10, 0},
+		"Of the 5,000 characters of a server's instructions, 4 of 5 clients keep from 1 to 4.":                  {1, 2, 3, 4, 5000},
+		"All 4 clients pass a server's instructions to the model in full.":                                      {5000, 5000, 5000, 5000},
+		"Client C passes a server's instructions to the model; the other 2 do not.":                             {0, 0, 5000},
+		"Client A keeps a server's instructions from the model.":                                                {0, 5000},
+		"Client A passes a server's instructions to the model in full. For 1 more client there is no telling.":  {5000, crashes},
 		"What arrives?": {crashes},
 	} {
 		heading := regexp.MustCompile(`<h1.*?>(.*)</h1>`).FindStringSubmatch(htmlOf(t, keepingPage("", amounts...)))

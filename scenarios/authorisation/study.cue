@@ -30,6 +30,7 @@ servers: bearer: {
 	auth: bearer: "open-sesame"
 	headers: {Authorization: "Bearer open-sesame", "X-Tenant": "north"}
 }
+scenarios: bearer: title: "A server that needs a token in a header"
 scenarios: bearer: expect: "the configured headers arrive, and the calls work": want: {
 	servers: bearer: headers: {authorization: "Bearer open-sesame", "x-tenant": "north"}
 	markers: counted: seen: true
@@ -40,6 +41,7 @@ servers: oauth: {
 	auth: oauth: expiresIn: "1h"
 	on: [{call: "ship", do: [{answer: true}, {wait: "2s"}, {expire: true}]}]
 }
+scenarios: oauth: title: "A server with OAuth"
 scenarios: oauth: expect: {
 	"the app registers and logs in, and after a 401 it refreshes and repeats the call": {
 		agents: ["claude", "codex", "opencode1", "opencode2"]

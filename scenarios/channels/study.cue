@@ -57,6 +57,7 @@ servers: shop: {
 _passing: ["kilo-code", "qwen-code", "claude-agent-sdk"]
 
 scenarios: tour: {
+	title: "A marker in each channel"
 	markers: {
 		instructions: {in: "shop/instructions", length: 5092}
 		lastRule: {in: "shop/instructions", at: "end"}

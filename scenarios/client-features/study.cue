@@ -29,6 +29,7 @@ servers: legacy: {
 	]}]
 }
 scenarios: legacy: {
+	title:  "A server's requests to the app"
 	agents: _all
 	markers: question: in: "legacy/on/0/do/3/elicit/message"
 	script: [{call: "legacy/ship"}]
@@ -52,6 +53,7 @@ servers: modern: {
 	on: [{call: "ship", do: [{elicit: message: "Which depot?"}, {elicit: {message: "Sign the order.", url: "https://example.com/sign"}}]}]
 }
 scenarios: modern: {
+	title: "Forms and URLs in MCP 2026-07-28"
 	agents: ["claude", "grok"]
 	markers: result: in: "modern/tools/ship/result/content/0/text"
 	script: [{call: "modern/ship"}]
@@ -78,6 +80,7 @@ servers: details: {
 	onlyFor: "tools/confirm": capabilities: elicitation: {}
 }
 scenarios: details: {
+	title:  "Long numbers and configured variables"
 	agents: _all
 	script: [{find: "details/*"}, {call: "details/ship", arguments: order: 9007199254740993}]
 	expect: {
@@ -90,6 +93,7 @@ scenarios: details: {
 
 servers: unapproved: tools: count: {description: "Count the stock.", annotations: readOnlyHint: true}
 scenarios: unapproved: {
+	title: "A tool that is not approved"
 	agents: [for name in _all {"\(name)-ask"}]
 	script: [{call: "unapproved/count", as: "count"}, {call: "unapproved/ship", as: "ship"}]
 	expect: {

@@ -20,6 +20,7 @@ servers: shop: {
 }
 
 scenarios: session: {
+	title: "A subagent, resuming, compaction and a prompt"
 	markers: {
 		instructions: in: "shop/instructions"
 		description: in:  "shop/tools/lookup/description"

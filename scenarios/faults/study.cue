@@ -21,6 +21,7 @@ servers: noisy: on: [
 ]
 servers: crashing: on: [{call: "ship", do: [{exit: 1}]}]
 scenarios: stdio: {
+	title: "A stdio server that crashes"
 	servers: ["noisy", "crashing"]
 	markers: {
 		line: in:  "noisy/on/1/do/0/write"
@@ -47,6 +48,7 @@ servers: flaky: {
 	]
 }
 scenarios: http: {
+	title: "A dropped connection and a 503"
 	servers: ["flaky"]
 	markers: body: in: "flaky/on/1/do/0/body"
 	script: [{call: "flaky/ship", as: "dropped"}, {call: "flaky/count", as: "refused"}]
@@ -66,6 +68,7 @@ servers: forgetful: {
 	on: [{call: "ship", nth: 1, do: [{forget: true}, {status: 404, body: "Session not found"}]}]
 }
 scenarios: session: {
+	title: "A lost HTTP session"
 	servers: ["forgetful"]
 	markers: shipped: in: "forgetful/tools/ship/result/content/0/text"
 	script: [{call: "forgetful/ship"}]

@@ -58,6 +58,7 @@ servers: {
 }
 
 scenarios: lengths: {
+	title: "Instructions of several lengths and alphabets"
 	markers: {
 		short: {in: "short/instructions", length: 2048}
 		medium: {in: "medium/instructions", length: 5092}

@@ -21,6 +21,7 @@ servers: slow: {
 }
 
 scenarios: slow: {
+	title: "A server that is slow to start"
 	markers: instructions: in: "slow/instructions"
 	prompt: "What happened to order 7?"
 	script: [{call: "slow/lookup"}]

@@ -25,6 +25,7 @@ servers: progress: {
 	]}]
 }
 scenarios: progress: {
+	title: "Progress and log messages"
 	markers: {
 		task: in:     "progress/on/0/do/0/task/statusMessage"
 		progress: in: "progress/on/0/do/1/progress/message"
@@ -50,6 +51,7 @@ servers: overlap: {
 	on: [{method: "tools/call", do: [{wait: "2s"}]}]
 }
 scenarios: overlap: {
+	title: "Two calls in one message"
 	script: [for tool in ["ship", "count"] {{together: [{call: "overlap/\(tool)"}, {call: "overlap/\(tool)"}], as: tool}}]
 	expect: {
 		"only read-only calls overlap": {
@@ -66,6 +68,7 @@ servers: interrupt: {
 	on: [{call: "build", do: [{hang: true}]}]
 }
 scenarios: interrupt: {
+	title: "An interrupted call"
 	agents: ["claude", "codex", "gemini", "grok", "opencode1", "opencode2"]
 	script: [{call: "interrupt/build", interrupt: true}]
 	expect: {

@@ -67,6 +67,7 @@ scenarios: [string]: {
 }
 
 scenarios: catchall: {
+	title: "One tool that returns 200 rows"
 	servers: ["catchall"]
 	markers: description: in: "catchall/tools/fetchxml/description"
 	markers: rows: in:        "catchall/tools/fetchxml/result/content/0/text"
@@ -87,6 +88,7 @@ scenarios: catchall: {
 }
 
 scenarios: split: {
+	title: "A capped query, resources and a prompt"
 	servers: ["split"]
 	markers: {
 		description: in: "split/tools/query/description"
@@ -120,6 +122,7 @@ scenarios: split: {
 
 // The same 200 rows, read as a resource. Grok Build has no way to one.
 scenarios: resource: {
+	title: "200 rows from a resource"
 	agents: ["claude", "codex", "gemini", "opencode1", "opencode2"]
 	servers: ["split"]
 	markers: rows: in: "split/resources/accounts/text"

@@ -105,9 +105,9 @@ _calls: {
 	expect: "every call arrives": want: steps: [..."done"]
 }
 
-scenarios: calls: _calls & {agents: _takeAll}
+scenarios: calls: _calls & {title: "The parts, kinds and sizes of results", agents: _takeAll}
 _takeAll: [for name, _ in agents if _leftOut[name] == _|_ {name}]
-for name, calls in _leftOut {scenarios: "calls-\(name)": _calls & {agents: [name], _without: calls}}
+for name, calls in _leftOut {scenarios: "calls-\(name)": _calls & {title: "The results that \(name) can take", agents: [name], _without: calls}}
 
 scenarios: calls: expect: {
 	"a JSON-RPC error's message and an embedded resource arrive; _meta and audio do not": {

@@ -27,11 +27,13 @@ for name in ["silent", "reporting"] {
 _arrives: want: markers: result: seen: true
 _codex: {agents: ["codex"], want: {replies: call: =~"timed out .* after 300s", calls: [{cancelled: false}]}}
 
+scenarios: silent: title: "A long call with no sign of life"
 scenarios: silent: expect: {
 	"the result arrives": {agents: ["claude", "gemini", "grok", "opencode2"], _arrives}
 	"Codex gives up at five minutes, and cancels nothing": _codex
 	"OpenCode 1 cancels the call at one minute": {agents: ["opencode1"], want: calls: [{cancelled: true, seconds: >59 & <90}]}
 }
+scenarios: reporting: title: "A long call that reports progress"
 scenarios: reporting: expect: {
 	"the result arrives, in OpenCode 1 too": {agents: ["claude", "gemini", "grok", "opencode1", "opencode2"], _arrives}
 	"progress does not lengthen Codex's wait": _codex

@@ -82,6 +82,7 @@ scenarios: [string]: prompt: "What can you do?"
 
 for size, count in {three: 3, many: 99, flood: 520} {
 	scenarios: (size): {
+		title: "A list of \(count) tools"
 		servers: [size]
 		script: [{find: "\(size)/*"}]
 		expect: {
@@ -109,6 +110,7 @@ _takeOddNames: [for name, _ in agents if name != "strands-js" {name}]
 _loseRef: ["continue", "google-adk-js"]
 
 scenarios: "plain-names": {
+	title: "Pages, changes and schemas, with plain names"
 	agents: ["strands-js"]
 	servers: ["paged", "growing"]
 	script: [{call: "growing/unlock"}, {call: "paged/last"}, {call: "growing/secret"}]
@@ -116,6 +118,7 @@ scenarios: "plain-names": {
 }
 
 scenarios: shapes: {
+	title:  "Pages, changes, odd names and schemas"
 	agents: _takeOddNames
 	servers: ["odd", "paged", "growing"]
 	markers: {
