@@ -1,9 +1,11 @@
 DYETRACE := bin/dyetrace
 # These wait out the apps' real timeouts, so CI leaves them out.
 SLOW := scenarios/timeouts scenarios/field-reports-slow
+# These install many old releases or take minutes, so CI leaves them out too.
+WIDE := scenarios/field-reports scenarios/primitives scenarios/terminal
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
-.PHONY: build channels test test-quick local-model studies slow-studies findings wide rounds lint lint-programs lint-tools dist bench fuzz
+.PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables histories atlas wide rounds lint lint-programs lint-tools dist bench fuzz
 
 build:
 	go build -o $(DYETRACE) ./cmd/dyetrace
@@ -34,6 +36,9 @@ local-model: build
 studies: build
 	for study in $(STUDIES); do $(DYETRACE) run $$study --trust --frozen || exit 1; done
 
+ci-studies:
+	$(MAKE) studies STUDIES='$(filter-out $(WIDE) scenarios/channels,$(STUDIES))'
+
 # Their runs mostly sleep, so they all go at once.
 slow-studies: build
 	for study in $(SLOW); do $(DYETRACE) run $$study --frozen --jobs 12 || exit 1; done
@@ -46,6 +51,23 @@ rounds: build
 findings: build
 	for study in $(STUDIES); do $(DYETRACE) run $$study --agent all --trust --update || exit 1; done
 	for study in $(SLOW); do $(DYETRACE) run $$study --update --jobs 12 || exit 1; done
+	$(MAKE) tables
+
+# The tables of docs/findings.md, from the findings files.
+tables:
+	go test ./scenarios -update
+
+# Runs only the releases that the committed histories lack.
+histories: build
+	for agent in claude codex gemini opencode; do $(DYETRACE) history scenarios/history --agent $$agent --update --cache-limit 15GB || exit 1; done
+	$(MAKE) tables
+
+# One site of the bundled studies and histories. A second call keeps the runs that are finished.
+ATLAS := $(notdir $(filter-out scenarios/qwen-code scenarios/releases,$(STUDIES))) history
+atlas: build
+	for study in $(ATLAS); do $(DYETRACE) run scenarios/$$study --agent all --trust --resume --out .dyetrace/atlas/$$study || exit 1; done
+	$(DYETRACE) publish $(addprefix .dyetrace/atlas/,channels $(filter-out channels,$(ATLAS))) scenarios/history/*.history.json --out dist/atlas --overwrite
+	$(DYETRACE) verify dist/atlas
 
 lint: lint-tools
 	go build ./...
@@ -72,7 +94,7 @@ dist:
 
 # A benchmark that misses its target fails. BENCH=Vet|Plan picks some.
 bench: build
-	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 60m ./engine/internal/bench ./engine/internal/run
+	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 90m ./engine/internal/bench ./engine/internal/run
 
 fuzz:
 	for package in observe/align observe/outline store/capture server/declaration model/toolaccess model/wire; do \

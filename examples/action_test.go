@@ -69,7 +69,7 @@ func TestActionlint(t *testing.T) {
 	repository := t.TempDir()
 	write(t, filepath.Join(repository, ".git/HEAD"), "")
 	write(t, filepath.Join(repository, "dyetrace/action.yml"), read(t, "../action.yml"))
-	for _, name := range []string{"audit.yml", "pull-request.yml", "scheduled-latest.yml", "shards.yml"} {
+	for _, name := range []string{"atlas.yml", "audit.yml", "pull-request.yml", "scheduled-latest.yml", "shards.yml"} {
 		write(t, filepath.Join(repository, ".github/workflows", name), strings.ReplaceAll(read(t, "github/"+name), "OWNER/dyetrace@main", "./dyetrace"))
 	}
 	type object = map[string]any

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"audited":   cmdAudited,
 	"browse":    cmdBrowse,
 	"unzip":     cmdUnzip,
+	"family":    cmdFamily,
 	"fits":      cmdFits,
 	"json":      cmdJSON,
 	"killstorm": cmdKillStorm,
@@ -184,4 +186,20 @@ func cmdKillStorm(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Setenv("FINISHED", strconv.Itoa(len(finished)))
+}
+
+// family VARIABLE [ARGUMENT] waits until a process has that variable and that argument or, with no argument, until none has the variable.
+func cmdFamily(ts *testscript.TestScript, _ bool, args []string) {
+	var members []string
+	if !eventually(func() bool {
+		listing, err := exec.Command("ps", "axeww", "-o", "args=").Output()
+		ts.Check(err)
+		members = slices.DeleteFunc(strings.Split(string(listing), "\n"), func(line string) bool { return !strings.Contains(line, " "+args[0]+"=") })
+		if len(args) == 1 {
+			return len(members) == 0
+		}
+		return slices.ContainsFunc(members, func(line string) bool { return slices.Contains(strings.Fields(line), args[1]) })
+	}) {
+		ts.Fatalf("the processes are %q", members)
+	}
 }

@@ -105,3 +105,21 @@ func BenchmarkAudit(b *testing.B) {
 		"engine-100-s": engine(small, smallOut), "engine-1000-s": engine(large, largeOut), "engine-x-100": engine(large, largeOut) / engine(small, smallOut),
 	})
 }
+
+// engineSeconds is the engine's CPU time for a study, with its relays, as the mean of some rounds.
+func engineSeconds(b *testing.B, study string, flags ...string) (seconds float64) {
+	b.Helper()
+	const rounds = 3
+	start := median(b, 21, "version").cpu.Seconds()
+	for range rounds {
+		used, _, results := run(b, study, flags...)
+		seconds += (used.cpu.Seconds() - appSeconds(results) + start*float64(len(results.Runs))) / rounds
+	}
+	return seconds
+}
+
+func BenchmarkTerminal(b *testing.B) {
+	headless := engineSeconds(b, channels)
+	terminal := engineSeconds(b, channels, "--agent=claude-terminal,codex-terminal,gemini-terminal,grok-terminal,opencode1-terminal,opencode2-terminal")
+	report(b, atMost{"x-headless": 2}, map[string]float64{"headless-s": headless, "terminal-s": terminal, "x-headless": terminal / headless})
+}
