@@ -59,7 +59,7 @@ tables:
 
 # Runs only the releases that the committed histories lack.
 histories: build
-	for agent in claude codex gemini opencode; do $(DYETRACE) history scenarios/history --agent $$agent --update --cache-limit 15GB || exit 1; done
+	for agent in claude codex gemini opencode; do $(DYETRACE) history scenarios/history --agent $$agent --update || exit 1; done
 	$(MAKE) tables
 
 # One site of the bundled studies and histories. A second call keeps the runs that are finished.

@@ -37,7 +37,7 @@ func historyOf(run result.Run, scenario result.Scenario, releases int, extra str
 }
 
 // atlasOf has a history of the first behaviour for every client.
-func atlasOf(t *testing.T, behaviours, clients, releasesEach int, extra string) map[string][]byte {
+func atlasOf(t *testing.T, behaviours, clients int, extra string) map[string][]byte {
 	t.Helper()
 	page := keepingPage(extra, slices.Repeat([]int{2048, 5000, 0}, clients)[:clients]...)
 	atlas := &result.Atlas{Generator: "v9.9.9"}
@@ -48,7 +48,7 @@ func atlasOf(t *testing.T, behaviours, clients, releasesEach int, extra string) 
 	}
 	for _, run := range page.Results.Runs {
 		b := atlas.Behaviours[0]
-		published := result.PublishedHistory{History: historyOf(run, b.Scenario, releasesEach, extra), Path: "histories/" + run.App + ".json"}
+		published := result.PublishedHistory{History: historyOf(run, b.Scenario, 20, extra), Path: "histories/" + run.App + ".json"}
 		atlas.Clients = append(atlas.Clients, result.Client{ID: run.App, App: run.App, Title: page.Titles[run.App]})
 		atlas.Histories, b.Lines = append(atlas.Histories, published), append(b.Lines, result.ReleaseLine{PublishedHistory: published, Found: &published.Scenarios[0]})
 	}
@@ -60,7 +60,7 @@ func atlasOf(t *testing.T, behaviours, clients, releasesEach int, extra string) 
 }
 
 func TestAtlasFrontPageIsSmallAndHoldsNoEvidence(t *testing.T) {
-	front := string(atlasOf(t, 40, 25, 20, "")["index.html"])
+	front := string(atlasOf(t, 40, 25, "")["index.html"])
 	mustHold(t, front, "40 behaviours of 25 clients, with histories over 500 releases", `href="behaviours/shop.tour39.html#tour.c24.1~head"`)
 	if len(front) >= 300_000 || strings.Contains(front, word) {
 		t.Errorf("the front page has %d bytes, or holds evidence", len(front))
@@ -68,12 +68,12 @@ func TestAtlasFrontPageIsSmallAndHoldsNoEvidence(t *testing.T) {
 }
 
 func TestAtlasTellsRunReleasesFromInferredOnes(t *testing.T) {
-	page := string(atlasOf(t, 1, 1, 20, "")["behaviours/shop.tour0.html"])
+	page := string(atlasOf(t, 1, 1, "")["behaviours/shop.tour0.html"])
 	mustHold(t, page, "<title>1.0.0: run;", "<title>1.1.0 to 1.8.0: inferred;", "<b>1.10.0 to 1.19.0:</b> 110 of 5,000", "is missed")
 }
 
 func TestAtlasKeepsTextAsText(t *testing.T) {
-	files := atlasOf(t, 2, 2, 20, hostile)
+	files := atlasOf(t, 2, 2, hostile)
 	for name, data := range files {
 		if text := string(data); strings.Contains(text, "<img") || name != "atlas.json" && strings.ContainsAny(text, "\x00\x1b\u202e") {
 			t.Errorf("%s has markup or a control code of the study's", name)

@@ -15,13 +15,13 @@ import (
 const isOpen = `document.querySelector("dialog").open`
 
 // mouse presses or releases the left button at the middle of an element or, for "", beside the dialog.
-func (b browser) mouse(action input.DispatchMouseEventType, selector string, clicks int64) {
+func (b browser) mouse(action input.DispatchMouseEventType, selector string) {
 	b.Helper()
 	at := []float64{3, 3}
 	if selector != "" {
 		at = b.middleOf(selector)
 	}
-	b.mouseAt(action, at, clicks)
+	b.mouseAt(action, at, 1)
 }
 
 func (b browser) middleOf(selector string) []float64 {
@@ -75,11 +75,11 @@ func TestReadingAPageInChromium(t *testing.T) {
 			b.mouseAt(press, cell, clicks+1)
 			b.mouseAt(release, cell, clicks+1)
 		}
-		b.mouse(press, "dialog mark", 1)
-		b.mouse(release, "", 1)
+		b.mouse(press, "dialog mark")
+		b.mouse(release, "")
 		b.expect(isOpen)
-		b.mouse(press, "", 1)
-		b.mouse(release, "", 1)
+		b.mouse(press, "")
+		b.mouse(release, "")
 		b.expect("!" + isOpen)
 	})
 	t.Run("row labels stay on top of a swiped table", func(t *testing.T) {
@@ -103,7 +103,7 @@ func TestReadingAPageInChromium(t *testing.T) {
 
 func TestAtlasInChromium(t *testing.T) {
 	ctx, dir := startChromium(t), t.TempDir()
-	for name, data := range atlasOf(t, 30, 25, 20, "") {
+	for name, data := range atlasOf(t, 30, 25, "") {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
 			t.Fatal(err)
 		}

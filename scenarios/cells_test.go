@@ -69,8 +69,8 @@ func kept(source, marker string) reading {
 	return of(source, "marker "+marker, func(m gjson.Result) string { return share(m.Get("kept"), m.Get("sent")) })
 }
 
-func shown(source, marker string) reading {
-	return of(source, "marker "+marker, func(m gjson.Result) string { return share(m.Get("shown"), m.Get("sent")) })
+func shown(marker string) reading {
+	return of("on-screen", "marker "+marker, func(m gjson.Result) string { return share(m.Get("shown"), m.Get("sent")) })
 }
 
 func seen(source, marker string) reading {
@@ -78,8 +78,8 @@ func seen(source, marker string) reading {
 }
 
 // arrival says where a marker first stands or, if the model had to ask, after which step.
-func arrival(source, marker string) reading {
-	return of(source, "marker "+marker, func(m gjson.Result) string {
+func arrival(marker string) reading {
+	return of("channels", "marker "+marker, func(m gjson.Result) string {
 		if m.Get("after").Str == "prompt" {
 			return named("place", map[string]string{"system": "system", "user": "user message", "tools": "at once"})(m)
 		}
@@ -88,10 +88,10 @@ func arrival(source, marker string) reading {
 }
 
 // either names those of two markers that arrive.
-func either(source, first, firstWord, second, secondWord string) reading {
+func either(first, firstWord, second, secondWord string) reading {
 	return func(agent string) string {
 		words := map[string]string{"yesyes": "both", "yesno": firstWord, "noyes": secondWord, "nono": "neither"}
-		return words[seen(source, first)(agent)+seen(source, second)(agent)]
+		return words[seen("results", first)(agent)+seen("results", second)(agent)]
 	}
 }
 

@@ -9,11 +9,12 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// It installs every release of the range, one after another, and keeps the cache under 15 GB.
+// It installs every release of the range, into a cache of its own.
 func BenchmarkHistory(b *testing.B) {
+	b.Setenv("DYETRACE_CACHE", b.TempDir())
 	search := func(flags ...string) (changes [][]result.ReleaseChange, runs, releases float64) {
 		out := b.TempDir()
-		dyetrace(b, append([]string{"history", "../../../scenarios/history", "--agent=claude", "--from=FROM", "--to=2.1.358", "--cache-limit=15GB", "--out", out}, flags...)...)
+		dyetrace(b, append([]string{"history", "../../../scenarios/history", "--agent=claude", "--from=2.1.235", "--to=2.1.358", "--cache-limit=8GB", "--out", out}, flags...)...)
 		found := must(history.Read(filepath.Join(out, history.Name))).Summary()
 		for _, scenario := range found.Scenarios {
 			changes, runs = append(changes, scenario.Changes), runs+float64(scenario.Runs)

@@ -26,10 +26,9 @@ type display struct {
 
 	mu       sync.Mutex
 	emulator *vt.Emulator
-	// visible is the text in view, and changed is closed when its words change.
+	// visible is the text in view, and words has those of each of its lines.
 	visible string
 	words   []string
-	changed chan struct{}
 	// shown has the words of each line that a recorded screen holds.
 	shown map[string]bool
 	// draft is the latest screen with new lines, which are in fresh. The app may still be drawing it.
@@ -38,7 +37,7 @@ type display struct {
 }
 
 func newDisplay(recorder *capture.Recorder) *display {
-	return &display{recorder: recorder, emulator: vt.NewEmulator(columns, rows), changed: make(chan struct{}), shown: map[string]bool{"": true}}
+	return &display{recorder: recorder, emulator: vt.NewEmulator(columns, rows), shown: map[string]bool{"": true}}
 }
 
 // show takes in what the app prints until it has closed the terminal. The terminal's answers to the app's queries go back to it.
@@ -54,7 +53,7 @@ func (d *display) show(tty *os.File) error {
 	for total := 0; total <= limits.OutputBytes; {
 		n, err := tty.Read(chunk)
 		if err != nil {
-			return nil //nolint:nilerr // this is how a pseudo-terminal ends
+			return nil // this is how a pseudo-terminal ends
 		}
 		d.draw(titles.mend(chunk[:n]))
 		total += n
@@ -81,8 +80,7 @@ func (d *display) draw(output []byte) {
 	if slices.Equal(words, d.words) {
 		return // only a spinner or a border has moved
 	}
-	close(d.changed)
-	d.words, d.changed = words, make(chan struct{})
+	d.words = words
 	d.note(text)
 }
 
@@ -118,11 +116,11 @@ func (d *display) keep(answer capture.Answer) {
 	}
 }
 
-// look gives the text in view, and a channel that is closed when its words change.
-func (d *display) look() (string, <-chan struct{}) {
+// look gives the text in view.
+func (d *display) look() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.visible, d.changed
+	return d.visible
 }
 
 // stopwatch is how apps show the time that a call has taken.

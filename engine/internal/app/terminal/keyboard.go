@@ -42,7 +42,7 @@ func (p *Person) strike(key recipe.Key) error {
 	if key.Paste != "" {
 		input = ansi.BracketedPasteStart + key.Paste + ansi.BracketedPasteEnd
 	}
-	before, _ := p.display.look()
+	before := p.display.look()
 	if _, err := io.WriteString(p.tty, input); err != nil || key.Press != "" {
 		return err
 	}
@@ -95,7 +95,7 @@ const (
 // await waits until done is true of the screen, and reports whether that was before the app had been idle for a while.
 func (p *Person) await(patience time.Duration, done func(screen string) bool) (bool, error) {
 	for patience > 0 {
-		if screen, _ := p.display.look(); done(screen) {
+		if done(p.display.look()) {
 			return true, nil
 		}
 		select {

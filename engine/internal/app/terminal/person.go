@@ -43,7 +43,7 @@ type Wire struct {
 	Starting, Started bool
 }
 
-// Intent is what the person does about the next dialogs. By default a call is approved and a form declined.
+// Intent is what the person does about the next dialog. By default a call is approved and a form declined.
 type Intent struct {
 	Refuse bool
 	// Fill has the keys that fill in a form.
@@ -122,7 +122,7 @@ func (p *Person) Compact() { p.tasks <- func() error { return p.takeTurn(p.guide
 // Interrupt stops the turn that is under way.
 func (p *Person) Interrupt() { p.interrupts <- struct{}{} }
 
-// Intend says what to do about dialogs from now on.
+// Intend says what to do about each dialog from now on.
 func (p *Person) Intend(intent Intent) { p.intent.Store(&intent) }
 
 // TurnEnds implements driver.Driver.
@@ -143,6 +143,5 @@ func (p *Person) Close() {
 
 // Screen is the text in view.
 func (p *Person) Screen() string {
-	screen, _ := p.display.look()
-	return strings.TrimRight(screen, "\n")
+	return strings.TrimRight(p.display.look(), "\n")
 }

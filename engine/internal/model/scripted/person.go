@@ -12,7 +12,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 )
 
-// Intent is what the person at a terminal does about the dialogs of a call.
+// Intent is what the person at a terminal does about each dialog of a call.
 type Intent struct {
 	Refuse bool
 	// Form is nil unless the person fills in the server's form.
