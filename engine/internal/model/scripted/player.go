@@ -26,7 +26,7 @@ type App interface {
 	Begin(turn Turn) (ended <-chan error, restarted bool, err error)
 	// Interrupt does what the recipe says that a user does to stop the turn.
 	Interrupt()
-	// Intend says what the person at a terminal does about dialogs from now on.
+	// Intend says what the person at a terminal does about each dialog from now on.
 	Intend(intent Intent) error
 	// Working reports whether the app is using a processor or waiting for one.
 	Working() bool

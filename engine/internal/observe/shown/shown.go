@@ -21,7 +21,7 @@ type Reading struct {
 	// flat has the letters of each screen, and texts those of all that the study says.
 	flat, texts []string
 	sightings   map[gram]*sighting
-	// approvals has, by step, the letters of the dialogs that asked the person to approve a call.
+	// approvals has, by step, the letters of each dialog that asked the person to approve a call.
 	approvals map[string]string
 }
 

@@ -58,7 +58,7 @@ func (r *Recorder) Screen(screen Screen) {
 	})
 }
 
-// Answers lists what the person did about the dialogs of a step.
+// Answers lists what the person did about each dialog of a step.
 func (r *Recorder) Answers(step string) (answers []Answer) {
 	r.Edit(0, func(c *Capture) {
 		for _, screen := range c.Screens {
