@@ -66,7 +66,4 @@ func (s Screen) Plan(plan *result.Plan) {
 		total += " (skipped without --live)"
 	}
 	s.line(total + "; " + Count(plan.Expectations, "expectation") + ".")
-	if plan.Download.Megabytes > 0 {
-		s.line(plan.Download.String() + ".")
-	}
 }

@@ -29,7 +29,11 @@ func newPlan() *cobra.Command {
 				return err
 			}
 			screen(cmd).Plan(plan)
-			return nil
+			download, err := study.Download(selection)
+			if download.Megabytes > 0 {
+				say(cmd, "%s.", download)
+			}
+			return err
 		},
 	}
 	addSelection(cmd, &selection)

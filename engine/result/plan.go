@@ -11,8 +11,6 @@ import (
 type Plan struct {
 	Runs         []Planned
 	Expectations int
-	// Download is what the runs need and the cache lacks.
-	Download Download
 }
 
 // Download is some releases that have yet to be installed, and about how much room they will take.

@@ -59,7 +59,7 @@ func (l *loader) sampleStart(app string, settings recipe.Settings, server *decla
 
 // checkRecipeHeeds refuses a setting that a recipe never passes to its app. The app would get the blame.
 func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
-	if known := l.study.Recipes.Transports(agent.App); known != nil && !slices.Contains(known, server.Transport) {
+	if !l.study.Recipes.Configures(agent.App, server.Transport) {
 		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s cannot configure the transport %q", agent.App, server.Transport)
 	}
 	if !agent.Ask && len(server.Env)+len(server.Headers) == 0 {

@@ -1,12 +1,14 @@
 package recipe
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -147,14 +149,29 @@ func (b *Book) CheckModel(app, model string) error {
 	return err
 }
 
-// Transports lists those that an app's recipe can configure. It is nil if that is all of them.
-func (b *Book) Transports(app string) (transports []string) {
+// Configures reports whether an app's recipe can configure a transport. Every built-in one takes stdio.
+func (b *Book) Configures(app, transport string) bool {
+	if transport == "stdio" && b.IsBuiltin(app) {
+		return true
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	var transports []string
 	if value, err := b.recipe(app); err == nil {
 		_ = value.LookupPath(cue.ParsePath("transports")).Decode(&transports) // most recipes have no such field
 	}
-	return transports
+	return transports == nil || slices.Contains(transports, transport)
+}
+
+// LacksTerminal reports whether a recipe describes no terminal interface. One that cannot be read gives false.
+func (b *Book) LacksTerminal(app string, settings Settings) bool {
+	if b.IsBuiltin(app) {
+		// Evaluating a recipe takes about as long as loading a small study, so its source is searched instead.
+		source, _ := schema.Apps.ReadFile("apps/" + app + ".cue")
+		return source != nil && !bytes.Contains(source, []byte("terminal: {"))
+	}
+	r, err := b.Read(app, settings)
+	return err == nil && r.Terminal == nil
 }
 
 // AllBuiltin has the recipe of every built-in app, without a version.
