@@ -26,6 +26,8 @@ func (b *Box) Working() bool {
 			if state := stat[bytes.LastIndexByte(stat, ')')+1:]; bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D")) {
 				return true
 			}
+		}
+		for _, thread := range threads {
 			children, _ := os.ReadFile(thread + "/children")
 			pending = append(pending, strings.Fields(string(children))...)
 		}

@@ -94,7 +94,9 @@ const (
 
 // await waits until done is true of the screen, and reports whether that was before the app had been idle for a while.
 func (p *Person) await(patience time.Duration, done func(screen string) bool) (bool, error) {
-	for patience > 0 {
+	// Asking whether the app works reads a file for each of its threads, so a long wait asks less often.
+	askEvery, working := max(1, int(patience/(10*glance))), false
+	for glances := 0; patience > 0; glances++ {
 		if done(p.display.look()) {
 			return true, nil
 		}
@@ -103,7 +105,10 @@ func (p *Person) await(patience time.Duration, done func(screen string) bool) (b
 			return false, errGone
 		case <-time.After(glance):
 		}
-		if p.around.Working() {
+		if glances%askEvery == 0 {
+			working = p.around.Working()
+		}
+		if working {
 			patience -= glance / workingDiscount
 		} else {
 			patience -= glance
