@@ -1,8 +1,8 @@
 DYETRACE := bin/dyetrace
 # These wait out the apps' real timeouts, so CI leaves them out.
 SLOW := scenarios/timeouts scenarios/field-reports-slow
-# These install many old releases or take minutes, so CI leaves them out too.
-WIDE := scenarios/field-reports scenarios/primitives scenarios/terminal
+# These install many old releases, take minutes or mostly wait, so CI leaves them out too.
+WIDE := scenarios/field-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
 .PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables histories atlas wide rounds lint lint-programs lint-tools dist bench fuzz
