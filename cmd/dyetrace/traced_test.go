@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// This is a second opinion on a study, as audited_test.go is on an audit. It knows no wire format and no
+// This is a second opinion on a study, as audited_test.go is on an audit. It parses no wire format and knows no
 // way to a tool. It takes what the servers really sent from the MCP log, and searches the raw requests for it.
 
 // traced DIR holds the markers and the tools of every run against its raw requests.
@@ -136,6 +136,13 @@ func toolsFault(counts gjson.Result, sent []string, requests string) string {
 		return found
 	}
 	listed, arrived := distinct(strings.Join(sent, "\n")), distinct(requests)
+	// A provider keeps a tool that is marked like this from the model, so it is in the request without having arrived.
+	gjson.ForEachLine(requests, func(request gjson.Result) bool {
+		for _, hidden := range request.Get("tools.#(defer_loading==true)#.description").Array() {
+			delete(arrived, fillerDescription.FindString(hidden.Str))
+		}
+		return true
+	})
 	lost := len(listed) - len(arrived)
 	switch count := func(field string) int { return int(counts.Get(field).Int()) }; {
 	case len(arrived) > count("upfront")+count("deferred"):
