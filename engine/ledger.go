@@ -126,7 +126,7 @@ func (l *ledger) enter(i int, c *capture.Capture) {
 	}
 	if observed := l.runs[i].Observed; observed != nil {
 		observed.Tools, observed.Texts, observed.Markers = share(l, observed.Tools), share(l, observed.Texts), share(l, observed.Markers)
-		observed.ToolOrder = share(l, observed.ToolOrder)
+		observed.ToolOrder, observed.Steps, observed.Replies = share(l, observed.ToolOrder), share(l, observed.Steps), share(l, observed.Replies)
 		for name, server := range observed.Servers {
 			server.Log, server.Counts = share(l, server.Log), share(l, server.Counts)
 			observed.Servers[name] = server

@@ -147,6 +147,10 @@ func Constrains(want, schema cue.Value) bool {
 
 // allowsAll reports whether a constraint on one value allows all that the schema does.
 func allowsAll(want, schema cue.Value) bool {
+	// Most wants are one value, which cannot allow several.
+	if want.IsConcrete() && !schema.IsConcrete() {
+		return false
+	}
 	if want.IncompleteKind() == cue.TopKind && IsLiteral(want) || Show(want) == Show(schema) {
 		return true
 	}
