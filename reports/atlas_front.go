@@ -64,8 +64,13 @@ func (s *atlasSite) writeFront() error {
 }
 
 // findings has the most telling behaviour of each study, and then the next of each, while there is room.
+// One in which all clients do alike counts only if there is no other kind.
 func (s *atlasSite) findings() (chosen []*behaviourView) {
-	left := slices.DeleteFunc(slices.Clone(s.behaviours), func(b *behaviourView) bool { return b.Finding.rank == rankNone })
+	least := rankAlike
+	if slices.ContainsFunc(s.behaviours, func(b *behaviourView) bool { return b.Finding.rank > rankAlike }) {
+		least = rankSplit
+	}
+	left := slices.DeleteFunc(slices.Clone(s.behaviours), func(b *behaviourView) bool { return b.Finding.rank < least })
 	slices.SortStableFunc(left, func(a, b *behaviourView) int { return b.Finding.rank - a.Finding.rank })
 	for len(left) > 0 && len(chosen) < mostFindings {
 		taken := map[string]bool{}

@@ -67,6 +67,11 @@ func TestAtlasFrontPageIsSmallAndHoldsNoEvidence(t *testing.T) {
 	}
 }
 
+// A finding holds only in its scenario, so a quote of the link must have both.
+func TestAtlasFrontPageGivesEachFindingItsSetting(t *testing.T) {
+	mustHold(t, string(atlasOf(t, 1, 3, "")["index.html"]), `<span class="setting">tour:</span> Of the 5,000 characters`)
+}
+
 func TestAtlasTellsRunReleasesFromInferredOnes(t *testing.T) {
 	page := string(atlasOf(t, 1, 1, "")["behaviours/shop.tour0.html"])
 	mustHold(t, page, "<title>1.0.0: run;", "<title>1.1.0 to 1.8.0: inferred;", "<b>1.10.0 to 1.19.0:</b> 110 of 5,000", "is missed")
