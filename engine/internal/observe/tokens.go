@@ -3,38 +3,22 @@ package observe
 import (
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/support/tokens"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
-
-var vocabulary = sync.OnceValue(codec.NewO200kBase)
 
 // tokenCounter estimates tokens, each text once.
 type tokenCounter map[string]int
 
 func (t tokenCounter) count(text string) int {
-	// The tokenizer is quadratic in the length of a word, so it gets pieces.
-	const piece = 4096
-	total, known := t[text]
-	if known {
-		return total
+	if _, known := t[text]; !known {
+		t[text] = tokens.Count(text)
 	}
-	for rest := text; rest != ""; {
-		end := min(len(rest), piece)
-		if space := strings.LastIndexByte(rest[:end], ' '); end < len(rest) && space > 0 {
-			end = space
-		}
-		n, _ := vocabulary().Count(rest[:end]) // its only error is a timeout, and none is set
-		total, rest = total+n, rest[end:]
-	}
-	t[text] = total
-	return total
+	return t[text]
 }
 
 func (c *conversation) tokens() *result.Tokens {

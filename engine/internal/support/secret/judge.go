@@ -1,0 +1,126 @@
+package secret
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// kind is what a name says of its value.
+type kind int
+
+const (
+	// neutral names, such as STRIPE, leave it to the value's form.
+	neutral kind = iota
+	// setting names, such as KEYCLOAK_REALM and TOKEN_FILE, rule a secret out.
+	setting
+	// hinting names, such as SESSION, are often a secret's.
+	hinting
+	// telling names, such as DB_PASS, are a secret's.
+	telling
+)
+
+// The words of names, and the values that stand for no secret.
+var (
+	settingWords = strings.Fields(`accept account address agent audience branch bucket channel charset cluster commit database db dbname dir
+		directory domain email enabled encoding endpoint env environment expiry file flavor flavour folder format header home host hostname
+		image issuer lang language length level limit locale login method mode model name namespace org origin owner path port prefix
+		profile project provider realm ref referer region repo repository revision root schema scheme scope scopes sha size sock socket
+		stage table tag timeout timezone tokens transport ttl type tz uri url user username version workspace zone`)
+	tellingWords = strings.Fields(`apikey auth authorization bearer credential credentials creds jwt key keys pass passcode pat pw pwd secrets`)
+	// tellingEnds also count at the end of a longer word, as in PGPASSWORD.
+	tellingEnds  = strings.Fields(`password passwd passphrase secret token apikey accesskey privatekey secretkey`)
+	hintingWords = strings.Fields(`code cookie headers pin salt session sessionid sid sig signature webhook`)
+	// keyKinds make the word "key" that follows them an ordinary one.
+	keyKinds     = strings.Fields(`cache foreign hash idempotency issue object partition primary project public range routing sort space`)
+	placeholders = strings.Fields(`true false yes none null nil undefined unset empty unused default auto enabled disabled required optional
+		dummy test fake basic bearer oauth oauth2 token`)
+)
+
+type patterns struct{ nameWord, part, ordinaryPart, consonants, word, phrase *regexp.Regexp }
+
+var pattern = sync.OnceValue(func() patterns {
+	return patterns{
+		nameWord: regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
+		part:     regexp.MustCompile(`[\pL\pN]+`),
+		// A short part, a number, or a word or camelCase with a version's digits.
+		ordinaryPart: regexp.MustCompile(`^(.{1,3}|\d{1,8}|(\p{Lu}{1,20}|\pL[\p{Ll}\p{Lo}]{1,20}(\p{Lu}\p{Ll}{2,12}){0,4})\d{0,2})$`),
+		consonants:   regexp.MustCompile(`(?i)[b-df-hj-np-tv-xz]{6}`),
+		word:         regexp.MustCompile(`^(\pL\p{Ll}{1,15}|\p{Lu}{1,16}|\d{1,7})$`),
+		phrase:       regexp.MustCompile(`^[a-z]+(-[a-z]+){2,}$`),
+	}
+})
+
+// kindOf reads a name word by word, so that KEYCLOAK is no key.
+func kindOf(name string) (found kind) {
+	words := strings.Fields(strings.ToLower(strings.Join(pattern().nameWord.FindAllString(name, -1), " ")))
+	if len(words) == 0 {
+		return neutral
+	}
+	if name == "PWD" || name == "OLDPWD" || slices.Contains(settingWords, strings.TrimPrefix(words[len(words)-1], "pg")) {
+		return setting
+	}
+	for i, word := range words {
+		switch {
+		case word == "key" && i > 0 && slices.Contains(keyKinds, words[i-1]):
+		case slices.Contains(tellingWords, word) || slices.ContainsFunc(tellingEnds, func(end string) bool { return strings.HasSuffix(word, end) }):
+			found = telling
+		case slices.Contains(hintingWords, word):
+			found = max(found, hinting)
+		}
+	}
+	if found == telling && words[len(words)-1] == "id" {
+		return hinting // it only names a key, which may be AWS's half of one
+	}
+	return found
+}
+
+// shortest is the length below which a value would be found in any text.
+const shortest = 4
+
+func isPlaceholder(value string) bool {
+	return len(value) < shortest || slices.Contains(placeholders, strings.ToLower(value))
+}
+
+// IsWord reports whether a value is a plain word or a short number, which any text may hold by chance.
+func IsWord(value string) bool { return pattern().word.MatchString(value) && isOrdinary(value) }
+
+// isOrdinary reports whether a value is made of words and numbers, as "us-east-1" is, and not of random characters.
+func isOrdinary(value string) bool {
+	return !slices.ContainsFunc(pattern().part.FindAllString(value, -1), func(part string) bool {
+		return !pattern().ordinaryPart.MatchString(part) || pattern().consonants.MatchString(part)
+	})
+}
+
+// The lengths from which a value of random characters is a secret: one that was given to the server under a name,
+// and one that only lies about, in the inherited environment or among a command's arguments.
+const (
+	givenLength = 8
+	strayLength = 16
+)
+
+// isSecret judges a value that has no parts. least is givenLength or strayLength.
+func isSecret(name, value string, least int) bool {
+	kind := kindOf(name)
+	if kind == hinting {
+		least = givenLength
+	}
+	switch {
+	case kind == setting || isPath(value):
+		return false
+	case kind == telling:
+		return true
+	case least == givenLength && name != "" && pattern().phrase.MatchString(value):
+		return true // it may be a passphrase
+	}
+	return len(value) >= least && !isOrdinary(value) && !strings.Contains(value, " ")
+}
+
+// isPath reports whether a value names a file of this machine, or starts a list of them.
+func isPath(value string) bool {
+	first, _, _ := strings.Cut(value, string(os.PathListSeparator))
+	_, err := os.Stat(first)
+	return err == nil && strings.ContainsAny(first, "/.")
+}
