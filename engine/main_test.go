@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -11,6 +12,10 @@ import (
 
 func TestMain(m *testing.M) {
 	engine.ServeHelper()
+	if script := os.Getenv(echoScript); script != "" {
+		serveEcho(script)
+		return
+	}
 	m.Run()
 }
 

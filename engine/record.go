@@ -39,8 +39,11 @@ type Server struct {
 	Elicitation bool
 	// Legacy records the server as a client of the legacy protocol sees it, without server/discover.
 	Legacy bool
-	// Earlier is a recording that this one replaces. Its calls are made again, and its clients recorded again.
+	// Earlier is a recording that this one replaces. Its clients are recorded again, and it gives the results of
+	// the tools that Calls does not name.
 	Earlier *Recording
+	// NotSecret names the variables, headers, flags and parameters whose values a recording may hold.
+	NotSecret []string
 
 	// OpenLogin sends the user to a login page, if a server without an Authorization header asks for OAuth.
 	// If it is nil, such a server fails. The tokens are never stored.
@@ -86,7 +89,7 @@ func begin(ctx context.Context, server Server) (*Recording, error) {
 		tool, arguments, _ := strings.Cut(call, "=")
 		arguments = cmp.Or(arguments, "{}")
 		if !gjson.Valid(arguments) || !gjson.Parse(arguments).IsObject() {
-			return nil, fmt.Errorf(`--call %s: write the tool's name, "=" and a JSON object`, call)
+			return nil, fmt.Errorf(`--call %s: write the tool's name, "=" and a JSON object`, calledTool(call))
 		}
 		options.Calls = append(options.Calls, declaration.RecordedCall{Tool: tool, Arguments: jsondoc.Doc(arguments).Compact()})
 	}
@@ -96,6 +99,9 @@ func begin(ctx context.Context, server Server) (*Recording, error) {
 	}
 	return &Recording{name, session.Recording, session}, nil
 }
+
+// calledTool is the start of a --call, without the arguments, which may hold a secret.
+func calledTool(call string) string { return call[:strings.IndexAny(call+"=", "={ ")] }
 
 func (s Server) source() (source record.Source, name string, err error) {
 	switch {
@@ -117,7 +123,7 @@ func (s Server) source() (source record.Source, name string, err error) {
 	if s.Transport != "" && s.Transport != "http" && s.Transport != "sse" {
 		return source, "", errors.New("--transport is http or sse")
 	}
-	source.Transport = cmp.Or(s.Transport, source.Transport)
+	source.Transport, source.NotSecret = cmp.Or(s.Transport, source.Transport), s.NotSecret
 	for _, header := range s.Headers {
 		field, value, ok := strings.Cut(header, ":")
 		if !ok {
@@ -137,7 +143,11 @@ func (s Server) configured() (record.Source, string, error) {
 	if err != nil {
 		return record.Source{}, "", err
 	}
-	names := slices.Sorted(slices.Values(slices.Concat(file.Names())))
+	on, off := file.Names()
+	names := slices.Sorted(slices.Values(slices.Concat(on, off)))
+	if s.Name == "" && len(on) == 0 {
+		return record.Source{}, "", allSwitchedOff(s.Config, off)
+	}
 	if s.Name == "" && len(names) > 1 {
 		return record.Source{}, "", fmt.Errorf("%s has several servers; choose one with --server: %s", s.Config, strings.Join(names, ", "))
 	}
@@ -161,7 +171,7 @@ func ReadRecording(path string) (*Recording, error) {
 }
 
 // JSON is the text of the recording's file.
-func (r *Recording) JSON() []byte { return jsondoc.Indented(r.recording) }
+func (r *Recording) JSON() []byte { return jsondoc.Reviewable(r.recording) }
 
 // Summary says what was recorded. A line follows for each tool that a modern client must drop.
 func (r *Recording) Summary() string {
@@ -169,16 +179,17 @@ func (r *Recording) Summary() string {
 	summary := fmt.Sprintf("recorded %d tools, %d prompts, %d resources, %d templates and %d calls; the server started in %d ms",
 		len(items[declaration.Tools]), len(items[declaration.Prompts]), len(items[declaration.Resources]), len(items[declaration.Templates]),
 		len(r.recording.Calls), r.recording.StartupMillis)
-	if strings.Contains(string(jsondoc.Of(r.recording)), strings.Trim(record.Redacted, "[]")) {
-		summary += "; where it echoed a secret, the recording says " + strings.Trim(record.Redacted, "[]")
-	}
 	return strings.Join(slices.Concat([]string{summary}, record.Warnings(r.recording), r.notes()), "\n")
 }
 
-// notes says, once each, what the user should know of the calls and the clients.
-func (r *Recording) notes() (lines []string) {
-	if r.session != nil {
-		lines, r.session.Notes = r.session.Notes, nil
+func (r *Recording) notes() []string {
+	if r.session == nil {
+		return nil
 	}
-	return lines
+	return r.session.Notes()
+}
+
+// hasCalls counts the calls that still wait for a client too.
+func (r *Recording) hasCalls() bool {
+	return len(r.recording.Calls) > 0 || r.session != nil && r.session.HasCalls()
 }

@@ -25,7 +25,7 @@ type ServerSet struct {
 // name it takes all that the config has switched on, and skips those that cannot be recorded.
 //
 // With several servers, a call is of the form `server/tool={...}`. A call of a tool that dyetrace is
-// not given waits for the audit, since an app may be. Recordings that the audit emits over keep their calls.
+// not given waits for the audit, since an app may be. Recordings that the audit emits over keep their results.
 func RecordServers(ctx context.Context, server Server, names []string, options AuditOptions) (*ServerSet, error) {
 	user := &notifier{onLog: options.Log}
 	maySkip := server.Config != "" && len(names) == 0
@@ -46,7 +46,7 @@ func RecordServers(ctx context.Context, server Server, names []string, options A
 		if options.Emit != "" {
 			one.Earlier, err = ReadRecording(options.recordingPath(file))
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				user.log("no calls are kept: %v", err)
+				return nil, fmt.Errorf("%w; mend it, or move it away to record without its results", err)
 			}
 		}
 		recording, err := begin(ctx, one)
@@ -87,13 +87,17 @@ func chooseServers(server Server, names []string, user *notifier) (chosen []stri
 		return nil, err
 	}
 	on, off := file.Names()
-	if len(on) == 0 && len(off) == 1 {
-		return off, nil
+	if len(on) == 0 {
+		return nil, allSwitchedOff(server.Config, off)
 	}
 	if len(off) > 0 {
 		user.log("%s has switched off %s", server.Config, strings.Join(off, ", "))
 	}
 	return on, nil
+}
+
+func allSwitchedOff(path string, names []string) error {
+	return fmt.Errorf("%s has only servers that are switched off: %s; to start one all the same, name it with --server", path, strings.Join(names, ", "))
 }
 
 // splitServers makes a Server for each name, with the calls that are meant for it.
@@ -115,7 +119,7 @@ func splitServers(server Server, names []string) (all []Server, err error) {
 	for _, call := range server.Calls {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(call, name+"/") })
 		if at < 0 {
-			return nil, fmt.Errorf("--call %s: with several servers, write server/tool, where the server is one of %s", call, strings.Join(names, ", "))
+			return nil, fmt.Errorf("--call %s: with several servers, write server/tool, where the server is one of %s", calledTool(call), strings.Join(names, ", "))
 		}
 		all[at].Calls = append(all[at].Calls, strings.TrimPrefix(call, names[at]+"/"))
 	}

@@ -80,8 +80,11 @@ func fakeServer() {
 			answer = `"result":{"structuredContent":` + request.Get("params.inputResponses").Raw + `}`
 		case method == "server/discover" && fault == "forms":
 			answer = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
+		case method == "initialize" && fault == "linking":
+			answer = fmt.Sprintf(`"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shop","version":"1"},"instructions":"Open %s %s"}`,
+				os.Getenv("SHOP_TOKEN"), strings.Repeat("Ask first. Check after. ", 75))
 		case method == "initialize":
-			answer = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shop"},"instructions":"Ask for the order number."}`
+			answer = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shop","version":"1"},"instructions":"Ask for the order number."}`
 		case method == "tools/list" && fault == "endless":
 			answer = fmt.Sprintf(`"result":{"tools":[],"nextCursor":"%d"}`, page)
 		case method == "tools/list" && fault == "circular":
@@ -92,6 +95,9 @@ func fakeServer() {
 			answer = `"result":{"tools":[{"inputSchema":{"type":"object","maximum":1.0},"name":"lookup","description":"Look up <one> order."}]}`
 		case method == "tools/call":
 			fmt.Fprintln(os.Stderr, "called")
+			if log := os.Getenv("CALL_LOG"); log != "" {
+				appendLine(log, request.Get("params.name").Str)
+			}
 			answer = fmt.Sprintf(`"result":{"content":[{"type":"text","text":"Shipped. Your token is %s."}]}`, os.Getenv("SHOP_SETTING"))
 		}
 		fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.Get("id").Raw, answer)
@@ -117,7 +123,8 @@ func cmdServe(ts *testscript.TestScript, _ bool, args []string) {
 func guardedMCP() http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "remote"}, &mcp.ServerOptions{Instructions: "Be brief."})
 	mcp.AddTool(server, &mcp.Tool{Name: "whoami"}, func(_ context.Context, request *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: request.Extra.Header.Get("Authorization")}}}, nil, nil
+		header := request.Extra.Header
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: header.Get("Authorization")}, &mcp.TextContent{Text: header.Get("X-Client")}}}, nil, nil
 	})
 	get := func(*http.Request) *mcp.Server { return server }
 	mux := http.NewServeMux()
@@ -135,18 +142,25 @@ func guardedMCP() http.Handler {
 // mcpWithLogin is guardedMCP with an authorisation server that gives its token to anyone who asks.
 func mcpWithLogin() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", guardedMCP())
+	// query is that of the server's URL, which the metadata must repeat.
+	var query atomic.Pointer[string]
+	guarded := guardedMCP()
+	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
+		query.Store(&r.URL.RawQuery)
+		r.Header.Set("X-Client", "registered with issued-in-private")
+		guarded.ServeHTTP(w, r)
+	})
 	answer := func(path string, status int, body string) {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(status)
-			fmt.Fprint(w, strings.ReplaceAll(body, "SELF", "http://"+r.Host))
+			fmt.Fprint(w, strings.NewReplacer("SELF", "http://"+r.Host, "QUERY", strings.TrimSuffix("?"+*query.Load(), "?")).Replace(body))
 		})
 	}
-	answer("/.well-known/oauth-protected-resource/mcp", http.StatusOK, `{"resource":"SELF/mcp","authorization_servers":["SELF"]}`)
+	answer("/.well-known/oauth-protected-resource/mcp", http.StatusOK, `{"resource":"SELF/mcpQUERY","authorization_servers":["SELF"]}`)
 	answer("/.well-known/oauth-authorization-server", http.StatusOK, `{"issuer":"SELF","authorization_endpoint":"SELF/authorize",
 		"token_endpoint":"SELF/token","registration_endpoint":"SELF/register","code_challenge_methods_supported":["S256"]}`)
-	answer("/register", http.StatusCreated, `{"client_id":"anyone"}`)
+	answer("/register", http.StatusCreated, `{"client_id":"anyone","client_secret":"issued-in-private"}`)
 	answer("/token", http.StatusOK, `{"access_token":"open-sesame","token_type":"Bearer"}`)
 	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
 		outcome := "code=granted"

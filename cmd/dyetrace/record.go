@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
 
 	"github.com/dyetrace/dyetrace/engine"
 )
@@ -20,8 +22,8 @@ func newRecord() *cobra.Command {
 		Short: "Take a snapshot of a real MCP server",
 		Long: `Take a snapshot of a real MCP server, for a study to use as a server's shape.
 
-It calls only the tools that --call names and those that the file it replaces has calls of.
-It stores no header, no token and no variable's value.`,
+It calls only the tools that --call names, and keeps the other results of a file that it replaces.
+Where the server echoes a secret, the recording has a stand-in of the same length.`,
 		Example: `  dyetrace record --out shop.json -- npx my-server
   dyetrace record --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'
   dyetrace record --config .mcp.json --server shop --call 'lookup={"id": "7"}'`,
@@ -33,8 +35,14 @@ It stores no header, no token and no variable's value.`,
 				return errors.New("a recording is of one server, so give one --server; audit takes several")
 			}
 			server := flags.with(args)
-			if out != "" && !afresh {
-				server.Earlier, _ = engine.ReadRecording(out) // a file that is no recording has no calls to keep
+			// Whatever would keep the recording from being stored must fail before a tool is called.
+			if err := unix.Access(filepath.Dir(out), unix.W_OK); out != "" && err != nil {
+				return fmt.Errorf("cannot write into %s: %w", filepath.Dir(out), err)
+			}
+			if info, err := os.Stat(out); err == nil && info.Size() > 0 && !afresh {
+				if server.Earlier, err = engine.ReadRecording(out); err != nil {
+					return fmt.Errorf("%w; to replace it and lose its results, pass --afresh too", err)
+				}
 			}
 			recording, err := engine.Record(cmd.Context(), server)
 			if err != nil {
@@ -50,7 +58,7 @@ It stores no header, no token and no variable's value.`,
 	}
 	flags.add(cmd)
 	cmd.Flags().StringVarP(&out, "out", "o", "", "write the recording to this `file` (default: standard output)")
-	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace that file, and record its calls and clients again")
-	cmd.Flags().BoolVar(&afresh, "afresh", false, "keep none of that file's calls and clients")
+	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace that file, but keep its results and record its clients again")
+	cmd.Flags().BoolVar(&afresh, "afresh", false, "keep none of that file's results and clients")
 	return cmd
 }

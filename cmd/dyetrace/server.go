@@ -30,6 +30,7 @@ func (s *serverFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&s.Config, "config", "", "take the server from this app's config `file`, such as .mcp.json")
 	flags.StringArrayVar(&s.names, "server", nil, "the server's `name` in that file; audit takes several, and by default all")
 	flags.StringArrayVar(&s.Calls, "call", nil, "call a `tool={...}` and record its result; may be repeated")
+	flags.StringSliceVar(&s.NotSecret, "not-secret", nil, "let the recording hold the value of the variable, header or flag with this `name`; may be repeated")
 	flags.BoolVar(&s.Elicitation, "elicitation", false, "declare elicitation, and answer a form with its own defaults or decline it")
 	flags.BoolVar(&s.Legacy, "legacy", false, "open with initialize, and speak only the legacy protocol")
 	flags.DurationVar(&s.Timeout, "timeout", engine.DefaultTimeout, "how long the server may take over each answer")

@@ -12,9 +12,11 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
 // Forwarder sends requests to one provider, or to an upstream in its place.
@@ -24,6 +26,9 @@ type Forwarder struct {
 	// Upstream is nil for the provider itself.
 	Upstream   *url.URL
 	Dummy, Key string
+
+	gathered sync.Once
+	secrets  *secret.Set
 }
 
 // transport honours the user's proxy variables, and adds no Accept-Encoding of its own.
@@ -98,21 +103,16 @@ func replaceAll(header http.Header, replace func(string) string) {
 	}
 }
 
-// minSecret is the length below which a key is a placeholder, whose letters may stand in any text.
-const minSecret = 8
-
-// Redacted stands where the key stood.
-const Redacted = "[redacted]"
-
-// Redact takes the key out of a text.
+// Redact puts a stand-in for the key, and for any secret in the upstream's URL.
 func (f *Forwarder) Redact(text string) string {
-	if len(f.Key) < minSecret {
-		return text
-	}
-	for _, form := range []string{f.Key, url.QueryEscape(f.Key), strings.ReplaceAll(f.Key, "/", `\/`)} {
-		text = strings.ReplaceAll(text, form, Redacted)
-	}
-	return text
+	f.gathered.Do(func() {
+		f.secrets = secret.NewSet()
+		f.secrets.Add("key", f.Key)
+		if f.Upstream != nil {
+			f.secrets.Given("upstream", f.Upstream.String())
+		}
+	})
+	return f.secrets.Replace(text)
 }
 
 // replyStream passes a reply on as it comes, without the key, and records it.
@@ -132,12 +132,12 @@ func (s *replyStream) Read(out []byte) (int, error) {
 	for s.ready == "" && s.ended == nil {
 		var n int
 		n, s.ended = s.source.Read(out)
-		text := s.forwarder.Redact(s.held + string(out[:n]))
+		text := s.held + string(out[:n])
 		hold := 0
 		if s.ended == nil {
 			hold = overlap(text, s.forwarder.Key)
 		}
-		s.ready, s.held = text[:len(text)-hold], text[len(text)-hold:]
+		s.ready, s.held = s.forwarder.Redact(text[:len(text)-hold]), text[len(text)-hold:]
 		s.recorded.WriteString(s.ready)
 		if s.recorded.Len() > limits.BodyBytes {
 			s.ended = fmt.Errorf("the reply is past the limit of %d MiB", limits.BodyBytes>>20)
@@ -154,8 +154,11 @@ func (s *replyStream) Read(out []byte) (int, error) {
 	return n, nil
 }
 
-// overlap is the length of the longest end of text that starts the key.
+// overlap is the length of the longest end of text that starts the key, and is no part of a whole one.
 func overlap(text, key string) int {
+	if at := strings.LastIndex(text, key); at >= 0 {
+		text = text[at+len(key):]
+	}
 	n := min(len(text), len(key)-1)
 	for n > 0 && !strings.HasSuffix(text, key[:n]) {
 		n--

@@ -57,8 +57,9 @@ func TestOnlyTheKeyChangesAndNoEchoOfItGetsOut(t *testing.T) {
 	})
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	const want = "a [redacted] b sk-the"
-	if recorded := <-outcome; err != nil || string(body) != want || recorded.Body != want || response.StatusCode != http.StatusTeapot || response.Header.Get("X-Echo") != live.Redacted {
+	standIn := response.Header.Get("X-Echo")
+	want := "a " + standIn + " b sk-the"
+	if recorded := <-outcome; err != nil || string(body) != want || recorded.Body != want || response.StatusCode != http.StatusTeapot || len(standIn) != len(key) || !strings.HasPrefix(standIn, "redacted") {
 		t.Errorf("got %q (%v), recorded %+v, header %v", body, err, recorded, response.Header)
 	}
 }

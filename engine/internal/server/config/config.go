@@ -6,7 +6,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,6 +35,8 @@ type File struct {
 	// workspace is the project's folder.
 	workspace string
 	entries   map[string]gjson.Result
+	// related are the app's other files in which the user can switch these servers off.
+	related []jsondoc.Doc
 }
 
 // Read reads a file. One whose name ends in .toml is TOML; any other is JSON, in which comments and trailing commas are allowed.
@@ -55,7 +56,7 @@ func Read(path string) (*File, error) {
 	if len(f.entries) == 0 {
 		return nil, fmt.Errorf("%s has no MCP server under mcpServers, servers, mcp_servers or mcp", path)
 	}
-	return f, nil
+	return f, f.readRelated()
 }
 
 func (f *File) isTOML() bool { return strings.EqualFold(filepath.Ext(f.path), ".toml") }
@@ -69,7 +70,8 @@ func (f *File) parse(data []byte) (err error) {
 		// Comments become blanks, so every value keeps its position. The last one needs a line end.
 		plain, err := hujson.Standardize(slices.Concat(f.text, []byte("\n")))
 		if err != nil {
-			return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+			// The library quotes an invalid literal, which may be a secret that lacks its quotes.
+			return errors.New(regexp.MustCompile(`(?s)^hujson: |(invalid literal):.*`).ReplaceAllString(err.Error(), "$1"))
 		}
 		f.doc = jsondoc.Doc(plain)
 		return nil
@@ -126,28 +128,13 @@ func (f *File) findEntries() {
 	}
 }
 
-// Names lists the file's servers that are switched on, and those that are off, in the file's order.
-func (f *File) Names() (on, off []string) {
-	for _, name := range slices.SortedFunc(maps.Keys(f.entries), func(a, b string) int { return cmp.Compare(f.entries[a].Index, f.entries[b].Index) }) {
-		entry, allowed := f.entries[name], f.doc.Get("mcp.allowed")
-		isNamed := func(other gjson.Result) bool { return other.Str == name }
-		if entry.Get("enabled").Type == gjson.False || entry.Get("disabled").Type == gjson.True ||
-			slices.ContainsFunc(f.doc.Get("mcp.excluded").Array(), isNamed) || allowed.IsArray() && !slices.ContainsFunc(allowed.Array(), isNamed) {
-			off = append(off, name)
-		} else {
-			on = append(on, name)
-		}
-	}
-	return on, off
-}
-
 // Source says how to reach a server. An error names the entry's line.
 func (f *File) Source(name string) (record.Source, error) {
 	entry, ok := f.entries[name]
 	if !ok {
 		return record.Source{}, fmt.Errorf("%s has no server %q%s", f.path, name, suggest.Hint(name, slices.Sorted(maps.Keys(f.entries))))
 	}
-	source, err := (&entryReader{file: f, entry: entry}).source()
+	source, err := (&entryReader{file: f, entry: entry, secrets: map[string]string{}}).source()
 	if err != nil {
 		return record.Source{}, fmt.Errorf("%s: line %d: server %q: %w", f.path, f.lineOf(name), name, err)
 	}

@@ -105,6 +105,8 @@ func TestEachAppsFileIsRead(t *testing.T) {
 
 		"broken JSON":       {".mcp.json", "{\n\"mcpServers\": {\n\"shop\" {}}}", `P/.mcp.json: line 3, column 8: invalid character '{' after object name`},
 		"broken TOML":       {"config.toml", "[mcp_servers.shop]\ncommand = node\n", `P/config.toml: line 2: `},
+		"an unquoted key":   {".mcp.json", `{"mcpServers": sk_private}`, "P/.mcp.json: line 1, column 16: invalid literal"},
+		"a sandbox":         {".mcp.json", `{"servers": {"shop": {"command": "a", "sandboxEnabled": true}}}`, `P/.mcp.json: line 1: server "shop": it has sandboxEnabled`},
 		"no server":         {".mcp.json", `{"mcpServers": []}`, `P/.mcp.json has no MCP server`},
 		"a misspelt name":   {".mcp.json", `{"mcpServers": {"shops": {}}}`, `P/.mcp.json has no server "shop"; did you mean "shops"?`},
 		"an empty entry":    {"config.toml", "\n\n[mcp_servers.shop]\n", `P/config.toml: line 3: server "shop": it needs either a command or a url`},
@@ -116,7 +118,7 @@ func TestEachAppsFileIsRead(t *testing.T) {
 		for saved, text := range map[string]string{"plain": c.text, "with a BOM and CRLF": "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
 			t.Run(name+"/"+saved, func(t *testing.T) {
 				dir := project(t, map[string]string{c.file: text, ".env": "\ufeffFILED='a b'\r\nK=overridden\r\n", "key.txt": "filed\n", "sub/s.js": ""})
-				if got := describe(dir, c.file); !strings.HasPrefix(got, c.want) {
+				if got := describe(dir, c.file); !strings.HasPrefix(got, c.want) || strings.Contains(got, "sk_private") {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}
 			})
@@ -150,5 +152,33 @@ func TestWhatAUserSwitchedOffIsLeftOut(t *testing.T) {
 	source, err := file.Source("z")
 	if err != nil || !source.OffersTool("one") || source.OffersTool("two") || source.OffersTool("three") {
 		t.Errorf("the lists of tools are not followed (%v)", err)
+	}
+}
+
+func TestSwitchesInAnAppsOtherFilesCount(t *testing.T) {
+	const servers = `"mcpServers": {"on": {"command": "a"}, "Off": {"command": "b"}}`
+	for name, c := range map[string]struct{ config, other, text string }{
+		"Claude Code's own file":         {"home/.claude.json", "home/.claude.json", `{` + servers + `, "projects": {P: {"disabledMcpServers": ["Off"]}}}`},
+		"a project's server, switched":   {".mcp.json", "home/.claude.json", `{"projects": {P: {"disabledMcpServers": ["Off"]}, "/other": {"disabledMcpServers": ["on"]}}}`},
+		"a project's server, declined":   {".mcp.json", ".claude/settings.local.json", `{"disabledMcpjsonServers": ["Off"]}`},
+		"Gemini CLI's own exclusion":     {".gemini/settings.json", "home/.gemini/settings.json", `{"mcp": {"excluded": ["Off"]}}`},
+		"Gemini CLI's file for switches": {".gemini/settings.json", "home/.gemini/mcp-server-enablement.json", `{"off": {"enabled": false}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := project(t, map[string]string{c.config: "{" + servers + "}", c.other + ".in": ""})
+			t.Setenv("HOME", dir+"/home")
+			t.Setenv("CLAUDE_CONFIG_DIR", "")
+			t.Chdir(dir)
+			if err := os.WriteFile(c.other, []byte(strings.Replace(c.text, "P:", fmt.Sprintf("%q:", dir), 1)), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			file, err := config.Read(c.config)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if on, off := file.Names(); !slices.Equal(on, []string{"on"}) || !slices.Equal(off, []string{"Off"}) {
+				t.Errorf("on %v, off %v", on, off)
+			}
+		})
 	}
 }

@@ -22,8 +22,8 @@ import (
 type entryReader struct {
 	file  *File
 	entry gjson.Result
-	// secrets are the values that came from a file or stand for the user's input.
-	secrets []string
+	// secrets are the values that came from a file or stand for the user's input, by name.
+	secrets map[string]string
 	// err is the first problem.
 	err error
 }
@@ -33,6 +33,9 @@ func (r *entryReader) fail(format string, args ...any) {
 }
 
 func (r *entryReader) source() (record.Source, error) {
+	if r.entry.Get("sandboxEnabled").Bool() {
+		return record.Source{}, errors.New("it has sandboxEnabled, and dyetrace cannot confine it as VS Code does; to run it unconfined, give its command after --")
+	}
 	source := record.Source{
 		Command: slices.Concat(r.list("command"), r.list("args")), URL: cmp.Or(r.text("httpUrl"), r.text("url")),
 		Env: r.environment(), Headers: r.headers(), OffersTool: r.toolFilter(),

@@ -71,7 +71,7 @@ func (r *entryReader) openCodeValue(reference string) string {
 		path = filepath.Join(filepath.Dir(r.file.path), path)
 	}
 	content := strings.TrimSpace(r.read(path))
-	r.secrets = append(r.secrets, content)
+	r.secrets[filepath.Base(path)] = content
 	return content
 }
 
@@ -88,7 +88,7 @@ func (r *entryReader) variable(name string) string {
 func (r *entryReader) input(id string) string {
 	name := "DYETRACE_INPUT_" + strings.ToUpper(notInName.ReplaceAllString(id, "_"))
 	if value, set := os.LookupEnv(name); set {
-		r.secrets = append(r.secrets, value)
+		r.secrets[name] = value
 		return value
 	}
 	for _, question := range append(r.file.doc.Get("inputs").Array(), r.file.doc.Get("mcp.inputs").Array()...) {

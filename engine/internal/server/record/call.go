@@ -26,6 +26,9 @@ func (c *client) callTools(ctx context.Context, tools []declaration.Item) ([]dec
 	_, isRemote := c.conn.(*remote)
 	calls, headers := c.Calls, make([]http.Header, len(c.Calls))
 	for i, call := range calls {
+		if isAnswered(call) {
+			continue
+		}
 		at := slices.IndexFunc(tools, func(tool declaration.Item) bool { return tool.Name() == call.Tool })
 		if at < 0 && c.MayPostpone {
 			return nil, nil
@@ -42,8 +45,8 @@ func (c *client) callTools(ctx context.Context, tools []declaration.Item) ([]dec
 		}
 	}
 	for i, call := range calls {
-		if call.Result != "" || call.Error != "" {
-			continue // it was answered before a login
+		if isAnswered(call) {
+			continue
 		}
 		result, err := c.callTool(withHeaders(ctx, headers[i]), call)
 		refused, ok := errors.AsType[*refusal](err)
@@ -60,6 +63,9 @@ func (c *client) callTools(ctx context.Context, tools []declaration.Item) ([]dec
 	}
 	return calls, nil
 }
+
+// isAnswered reports whether a call was made before a login, or for an earlier recording. It is never made again.
+func isAnswered(call declaration.RecordedCall) bool { return call.Result != "" || call.Error != "" }
 
 // isToolsAnswer reports whether a refusal is one that any client would get, and so worth replaying.
 func (c *client) isToolsAnswer(err error) bool {

@@ -83,6 +83,8 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err := r.login.authorise(request); err != nil {
 			return nil, err
 		}
+	} else {
+		request.Header.Del("Referer") // it has the server's URL, with any secret in it
 	}
 	if request.Method == http.MethodPost {
 		maps.Copy(request.Header, headersIn(request.Context()))

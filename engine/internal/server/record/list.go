@@ -76,7 +76,7 @@ func (c *client) list(ctx context.Context, kind declaration.Kind) ([]jsondoc.Doc
 		case cursor.Type != gjson.String:
 			return listed.pages, nil
 		case cursor.Str != "" && listed.cursors[cursor.Str]:
-			return nil, fmt.Errorf("%s pages without end: the cursor %q came twice", method, excerpt.Start(cursor.Str, 80))
+			return nil, fmt.Errorf("%s pages without end: the cursor %q came twice", method, excerpt.Start(c.secrets.Hide(cursor.Str), 80))
 		default:
 			listed.cursors[cursor.Str] = true
 			params, emptyCursor = params.With("cursor", jsondoc.Doc(cursor.Raw)), cursor.Str == ""

@@ -1,9 +1,11 @@
 package record
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -13,6 +15,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
 // loginPatience is how long the user may take in the browser.
@@ -31,8 +37,10 @@ type Login struct {
 	handler *auth.AuthorizationCodeHandler
 	// challenge has the status and headers of the server's latest refusal.
 	challenge *http.Response
-	// tokens are all that were sent, so that an echo of one can be redacted.
-	tokens []string
+	// secrets learns each secret of the login, so that an echo of one can be redacted.
+	secrets *secret.Set
+	// pages has the address of the login page that waits for the browser, by its state.
+	pages sync.Map
 	// callbacks has the query of the browser's return.
 	callbacks chan url.Values
 }
@@ -55,9 +63,8 @@ func (l *Login) authorise(request *http.Request) error {
 	if err != nil {
 		return fmt.Errorf("cannot renew the token: %w", err)
 	}
-	if !slices.Contains(l.tokens, token.AccessToken) {
-		l.tokens = append(l.tokens, token.AccessToken, token.RefreshToken)
-	}
+	l.secrets.Add("access_token", token.AccessToken)
+	l.secrets.Add("refresh_token", token.RefreshToken)
 	token.SetAuthHeader(request)
 	return nil
 }
@@ -86,13 +93,29 @@ func (l *Login) takeChallenge() (challenge *http.Response) {
 	return challenge
 }
 
-func (l *Login) secrets() []string {
-	if l == nil {
-		return nil
+func (l *Login) keepSecretsIn(secrets *secret.Set) {
+	l.secrets = secrets
+	secrets.Add("DYETRACE_CLIENT_SECRET", l.ClientSecret)
+}
+
+// learner is the HTTP transport of a login. It notes the secrets that the authorisation server issues, which the SDK keeps to itself.
+type learner struct{ secrets *secret.Set }
+
+func (l learner) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return nil, err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return append([]string{l.ClientSecret}, l.tokens...)
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, limits.StudyBytes))
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range []string{"client_secret", "registration_access_token", "access_token", "refresh_token", "id_token"} {
+		l.secrets.Add(field, gjson.GetBytes(body, field).Str)
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
 }
 
 // logIn answers a server's challenge. It listens for the browser only while it does.
@@ -120,7 +143,7 @@ func (l *Login) handlerFor(redirect string, timeout time.Duration) (_ *auth.Auth
 		return l.handler, nil
 	}
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL: redirect, AuthorizationCodeFetcher: l.fetchCode, AcceptUnadvertisedIss: true, Client: &http.Client{Timeout: timeout},
+		RedirectURL: redirect, AuthorizationCodeFetcher: l.fetchCode, AcceptUnadvertisedIss: true, Client: &http.Client{Timeout: timeout, Transport: learner{l.secrets}},
 		DynamicClientRegistrationConfig: &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
 			ClientName: "dyetrace", RedirectURIs: []string{redirect}, GrantTypes: []string{"authorization_code", "refresh_token"},
 		}},
@@ -137,6 +160,10 @@ func (l *Login) handlerFor(redirect string, timeout time.Duration) (_ *auth.Auth
 }
 
 func (l *Login) receive(w http.ResponseWriter, r *http.Request) {
+	if page, found := l.pages.Load(r.FormValue("state")); found && r.URL.Path == "/login" {
+		http.Redirect(w, r, page.(string), http.StatusFound)
+		return
+	}
 	if r.URL.Path != "/callback" {
 		http.NotFound(w, r)
 		return
@@ -159,18 +186,25 @@ func (l *Login) fetchCode(ctx context.Context, args *auth.AuthorizationArgs) (*a
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, loginPatience, fmt.Errorf("nobody logged in within %s", loginPatience))
 	defer cancel()
-	l.Open(page.String())
+	shown, state := page.String(), page.Query().Get("state")
+	if len(l.secrets.Find(shown)) > 0 {
+		// The address repeats the server's URL. It is printed, so the user gets one that leads to it.
+		l.pages.Store(state, shown)
+		shown = fmt.Sprintf("http://127.0.0.1:%d/login?state=%s", l.Port, url.QueryEscape(state))
+	}
+	l.Open(shown)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case query := <-l.callbacks:
-			if query.Get("state") != page.Query().Get("state") {
+			if query.Get("state") != state {
 				continue
 			}
 			if query.Has("error") {
 				return nil, fmt.Errorf("the authorisation server answered %s %s", query.Get("error"), query.Get("error_description"))
 			}
+			l.secrets.Add("code", query.Get("code"))
 			return &auth.AuthorizationResult{Code: query.Get("code"), State: query.Get("state"), Iss: query.Get("iss")}, nil
 		}
 	}

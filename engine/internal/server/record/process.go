@@ -19,11 +19,13 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
 // program is a stdio server's command, which one recording may start several times in turn.
 type program struct {
-	source Source
+	source  Source
+	secrets *secret.Set
 	// stderr is that of the latest start.
 	stderr *excerpt.Tail
 }
@@ -75,7 +77,7 @@ func (p *program) start(ctx context.Context) (connection, error) {
 		close(running.exited)
 	}()
 	go func() {
-		toMessages.CloseWithError(relayMessages(toMessages, stdout))
+		toMessages.CloseWithError(relayMessages(toMessages, stdout, p.secrets))
 		_, _ = io.Copy(io.Discard, stdout) // a server may still write while it shuts down
 	}()
 	return running, nil
@@ -126,7 +128,7 @@ func (p *process) awaitExit(limit time.Duration) {
 }
 
 // relayMessages passes lines on for as long as they are JSON-RPC, and says why it stopped.
-func relayMessages(to io.Writer, from io.Reader) error {
+func relayMessages(to io.Writer, from io.Reader, secrets *secret.Set) error {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, limits.StudyBytes)
 	for lines.Scan() {
@@ -135,7 +137,7 @@ func relayMessages(to io.Writer, from io.Reader) error {
 			continue
 		}
 		if _, err := jsonrpc.DecodeMessage(line); err != nil {
-			return fmt.Errorf("the server wrote something other than JSON-RPC to stdout, where logs do not belong: %q", excerpt.Start(string(line), 200))
+			return fmt.Errorf("the server wrote something other than JSON-RPC to stdout, where logs do not belong: %q", excerpt.Start(secrets.Hide(string(line)), 200))
 		}
 		if _, err := fmt.Fprintf(to, "%s\n", line); err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
-	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
 // Options say how to talk to the server, and what to record beside the lists.
@@ -36,6 +36,8 @@ type Options struct {
 
 	// offersTool is the source's.
 	offersTool func(name string) bool
+	// secrets are the source's and the calls'. A session has one set for all its recordings.
+	secrets *secret.Set
 }
 
 // Record connects to a server and takes the snapshot. It leaves no process behind.
@@ -44,18 +46,25 @@ func Record(ctx context.Context, source Source, options Options) (*declaration.R
 	var err error
 	// Each call's answer goes into this copy, so that it is not made again after a login.
 	options.Calls, options.offersTool = slices.Clone(options.Calls), source.OffersTool
-	local := &program{source: source, stderr: &excerpt.Tail{}}
+	if options.secrets == nil {
+		options.secrets = gatherSecrets(source, options.Calls)
+	}
+	local := &program{source: source, secrets: options.secrets, stderr: &excerpt.Tail{}}
 	if len(source.Command) > 0 {
 		recording, err = recorder{Options: options, transport: "stdio", dial: local.start}.take(ctx)
 	} else {
 		recording, err = recordWithLogin(ctx, source, options)
 	}
-	if err != nil {
-		// Secrets go before any text is cut, or a part of one would stay.
-		secrets := replacer(source.secrets(""), inProse)
-		return nil, errors.New(secrets.Replace(err.Error()) + lastWords(secrets.Replace(local.stderr.String())))
+	if err == nil {
+		return redact(recording, options.secrets)
+	} else if refused, ok := errors.AsType[unredactable](err); ok {
+		return nil, refused
 	}
-	return declaration.ParseRecording([]byte(redact(jsondoc.Of(recording), source)))
+	message := err.Error()
+	if source.URL != "" {
+		message = withoutPaths(message)
+	}
+	return nil, errors.New(options.secrets.Hide(message) + lastWords(options.secrets.Hide(local.stderr.String())))
 }
 
 // recordWithLogin starts again after each login. The user's time in the browser thus counts towards no timeout.

@@ -174,6 +174,11 @@ func (r recorder) snapshot(ctx context.Context, c *client, recording declaration
 			return entry
 		})
 	}
+	// A recording that cannot be stored must fail before a call has had its effect.
+	recording.Calls = r.Calls
+	if err := checkRedactable(jsondoc.Of(recording), r.secrets); err != nil {
+		return nil, err
+	}
 	session, isRemote := c.conn.(*remote)
 	if isRemote && r.transport == "http" && !c.modern && r.Elicitation {
 		defer session.listen(ctx, r.patience(), c.serve)()

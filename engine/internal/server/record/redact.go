@@ -2,103 +2,107 @@ package record
 
 import (
 	"cmp"
-	"net/url"
+	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
-// Redacted stands where a server echoed a secret.
-const Redacted = "[redacted]"
-
-// minSecret is the length below which a value, such as "true", would be found in any text.
-const minSecret = 8
-
-// A variable's or header's value is a secret unless its name says that it is an ordinary setting.
-var (
-	secretName  = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth|headers|cookie`)
-	settingName = regexp.MustCompile(`(?i)(user|user_?name|host|hostname|port|database|db|name|schema|region|zone|env|environment|stage|level|mode|` +
-		`dir|directory|path|root|lang|language|locale|tz|profile|project|version|format|transport|accept|type|agent)$`)
-)
-
-// secrets lists what a server may echo and a recording must not hold, longest first: the headers
-// and variables that it was given, and those inherited variables that are named like secrets.
-// public is the names of its items, which every client is told.
-func (s Source) secrets(public string) (secrets []string) {
-	secrets = slices.Concat(s.Secrets, s.Login.secrets())
-	given := func(name, value string) {
-		isSetting := settingName.MatchString(name) && !strings.Contains(value, "://") || strings.Contains(public, value)
-		if secretName.MatchString(name) || !isSetting {
-			secrets = append(secrets, value)
-		}
+// gatherSecrets collects what a server may echo and a recording must not hold.
+func gatherSecrets(source Source, calls []declaration.RecordedCall) *secret.Set {
+	secrets := secret.NewSet(source.NotSecret...)
+	for _, name := range slices.Sorted(maps.Keys(source.Env)) {
+		secrets.Given(name, source.Env[name])
 	}
-	for name, value := range s.Env {
-		given(name, value)
+	for _, name := range slices.Sorted(maps.Keys(source.Secrets)) {
+		secrets.Add(name, source.Secrets[name])
 	}
-	for name, values := range s.Headers {
-		for _, value := range values {
-			given(name, value)
-			given(name, value[strings.LastIndexByte(value, ' ')+1:])
-		}
-	}
-	if address, err := url.Parse(s.URL); err == nil {
-		password, _ := address.User.Password()
-		secrets = append(secrets, password, address.RawQuery)
-	}
+	// A server with a URL learns only those variables that the user's shell or config has put into a request.
+	sent := fmt.Sprint(source.URL, source.Headers, calls)
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); len(s.Command) > 0 && secretName.MatchString(name) {
-			secrets = append(secrets, value)
+		if name, value, _ := strings.Cut(variable, "="); len(source.Command) > 0 || strings.Contains(sent, value) {
+			secrets.Inherited(name, value)
 		}
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecret })
-}
-
-// replacer swaps each secret, also as it stands within JSON, for its stand-in.
-func replacer(secrets []string, standIn func(secret string) string) *strings.Replacer {
-	var pairs []string
-	for _, secret := range secrets {
-		once, mask := unquoted(secret), standIn(secret)
-		pairs = append(pairs, unquoted(once), mask, once, mask, secret, mask)
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-// inProse never makes a text longer, which could push it past an app's limit.
-func inProse(secret string) string {
-	if len(secret) < len(Redacted) {
-		return inName(secret)
-	}
-	return Redacted
-}
-
-// inName is as long as the secret and made of letters, so a name or an address stays valid.
-func inName(secret string) string {
-	word := strings.Trim(Redacted, "[]")
-	return word + strings.Repeat("x", len(secret)-len(word))
-}
-
-// redact takes the secrets out of a recording, in a way that an audit cannot blame the server for.
-func redact(recording jsondoc.Doc, source Source) jsondoc.Doc {
-	secrets := source.secrets(recording.Get("lists.tools.#.tools.#.name").Raw)
-	prose, names := replacer(secrets, inProse), replacer(secrets, inName)
-	return recording.MapStrings(func(path []string, text string) string {
-		switch field := path[len(path)-1]; {
-		case len(path) == 1 || field == "$ref" || path[len(path)-2] == "required":
-			// These only repeat a key, and keys are never changed.
-			return text
-		case slices.Contains([]string{"name", "tool", "uri", "uriTemplate", "pattern"}, field):
-			return names.Replace(text)
+	for _, name := range slices.Sorted(maps.Keys(source.Headers)) {
+		for _, value := range source.Headers[name] {
+			secrets.Given(name, value)
 		}
-		return prose.Replace(text)
+	}
+	secrets.Given("url", source.URL)
+	secrets.Command(source.Command)
+	for _, call := range calls {
+		secrets.Arguments(call.Arguments)
+	}
+	if source.Login != nil {
+		source.Login.keepSecretsIn(secrets)
+	}
+	return secrets
+}
+
+// redact puts stand-ins for the secrets in a recording. It fails where one would change what the recording means.
+func redact(recording *declaration.Recording, secrets *secret.Set) (*declaration.Recording, error) {
+	doc := jsondoc.Of(recording)
+	if err := checkRedactable(doc, secrets); err != nil {
+		return nil, err
+	}
+	doc = doc.MapKeys(secrets.Replace).MapStrings(func(_ []string, text string) string { return secrets.Replace(text) })
+	return declaration.ParseRecording([]byte(doc))
+}
+
+func checkRedactable(doc jsondoc.Doc, secrets *secret.Set) (err error) {
+	check := func(path []string, text, harm string) {
+		for _, match := range secrets.Find(text) {
+			if match.IsWord {
+				err = cmp.Or(err, cannotRedact(match.Name, path, "it is a plain word or number, which may be the server's own", secrets))
+			} else if harm != "" {
+				err = cmp.Or(err, cannotRedact(match.Name, path, harm, secrets))
+			}
+		}
+	}
+	const renames = "a stand-in would rename a tool, a prompt or an argument"
+	jsondoc.Walk(doc.Parse(), func(path []string, value gjson.Result) bool {
+		if len(path) < 2 { // these are the file's own fields
+			return true
+		}
+		field, parent, isListed := path[len(path)-1], path[len(path)-2], slices.Contains(path[:min(3, len(path))], "lists")
+		if isListed && parent == "properties" {
+			check(path, field, renames)
+		}
+		switch {
+		case value.Type == gjson.Number:
+			check(path, value.Raw, "a stand-in would turn a number into text")
+		case isListed && field == "name" && len(path) > 2 && slices.Contains([]string{"tools", "prompts", "arguments"}, path[len(path)-3]):
+			check(path, value.Str, renames)
+		case value.IsObject():
+			for key := range value.ForEach {
+				check(path, key.Str, "")
+			}
+		default:
+			check(path, value.Str, "")
+		}
+		return err == nil
 	})
+	return err
 }
 
-// unquoted is a text as it stands within a JSON string.
-func unquoted(text string) string {
-	quoted := jsondoc.Of(text)
-	return string(quoted[1 : len(quoted)-1])
+// unredactable is the error of a secret that cannot be taken out. Its message is safe to print.
+type unredactable struct{ error }
+
+func cannotRedact(name string, path []string, why string, secrets *secret.Set) error {
+	return unredactable{fmt.Errorf("a secret in %s also stands in the recording, at %s, and %s; "+
+		"nothing was stored, so change the secret or, if it is none, pass --not-secret %s", name, secrets.Hide(strings.Join(path, ".")), why, name)}
+}
+
+// withoutPaths leaves only the host of each URL in a message, since any other part can be a secret.
+func withoutPaths(message string) string {
+	return regexp.MustCompile(`(https?://)(?:[^/\s"]*@)?([^/\s"?#]+)[^\s"]*`).ReplaceAllString(message, "$1$2")
 }

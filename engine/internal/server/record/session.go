@@ -14,26 +14,22 @@ import (
 // only once, since it may have an effect, and its result is replayed to every client.
 type Session struct {
 	Recording *declaration.Recording
-	// Notes are what the user should know of the recording.
-	Notes []string
 
 	source  Source
 	options Options
-	// kept are the tools that are called only because an earlier recording called them.
-	kept []string
+	// notes are what the user has yet to be told, and told has the secrets that they know to be redacted.
+	notes, told []string
 }
 
-// Begin records the server as dyetrace. If there is an earlier recording, its calls and clients are
-// recorded again. If a call names a tool that dyetrace is not given, all calls wait for Finish.
+// Begin records the server as dyetrace. If there is an earlier recording, its clients are recorded again, and its
+// results are kept. If a call names a tool that dyetrace is not given, all calls wait for Finish.
 func Begin(ctx context.Context, source Source, options Options, earlier *declaration.Recording) (_ *Session, err error) {
 	s := &Session{source: source, options: options}
-	s.options.Calls, s.options.MayPostpone = slices.Clone(options.Calls), true
+	s.options.Calls, s.options.MayPostpone, s.options.secrets = slices.Clone(options.Calls), true, gatherSecrets(source, options.Calls)
 	var clients []declaration.Hello
 	if earlier != nil {
 		clients = earlier.Clients()
-		if err := s.keepCalls(earlier.Calls); err != nil {
-			return nil, err
-		}
+		s.keepResults(earlier.Calls)
 	}
 	s.Recording, err = Record(ctx, source, s.options)
 	if err != nil {
@@ -45,23 +41,33 @@ func Begin(ctx context.Context, source Source, options Options, earlier *declara
 	return s, s.AddClients(ctx, clients)
 }
 
-// keepCalls puts earlier calls before the new ones, unless a new one is to the same tool.
-func (s *Session) keepCalls(earlier []declaration.RecordedCall) error {
-	var calls []declaration.RecordedCall
+// keepResults puts earlier calls, with their answers, before the new ones, unless a new one is to the same tool.
+func (s *Session) keepResults(earlier []declaration.RecordedCall) {
+	var kept []declaration.RecordedCall
+	var tools []string
 	for _, call := range earlier {
-		if slices.ContainsFunc(s.options.Calls, func(named declaration.RecordedCall) bool { return named.Tool == call.Tool }) {
-			continue
+		if !slices.ContainsFunc(s.options.Calls, func(named declaration.RecordedCall) bool { return named.Tool == call.Tool }) {
+			kept, tools = append(kept, call), append(tools, call.Tool)
 		}
-		if strings.Contains(string(call.Arguments), strings.Trim(Redacted, "[]")) {
-			return fmt.Errorf("the earlier call of %q had a secret among its arguments; give it again with --call", call.Tool)
-		}
-		calls, s.kept = append(calls, declaration.RecordedCall{Tool: call.Tool, Arguments: call.Arguments}), append(s.kept, call.Tool)
 	}
-	if len(calls) > 0 {
-		s.Notes = append(s.Notes, "the earlier recording's calls are made again: "+strings.Join(s.kept, ", "))
+	if len(kept) > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("the earlier results of %s are kept; to call a tool again, name it with --call",
+			strings.Join(slices.Compact(slices.Sorted(slices.Values(tools))), ", ")))
 	}
-	s.options.Calls = append(calls, s.options.Calls...)
-	return nil
+	s.options.Calls = append(kept, s.options.Calls...)
+}
+
+// HasCalls reports whether the recording has or will have a tool's result.
+func (s *Session) HasCalls() bool { return len(s.options.Calls) > 0 }
+
+// Notes says, once each, what the user should know of the calls, the clients and the secrets.
+func (s *Session) Notes() (notes []string) {
+	notes, s.notes = s.notes, nil
+	if names := slices.DeleteFunc(s.options.secrets.Replaced(), func(name string) bool { return slices.Contains(s.told, name) }); len(names) > 0 {
+		notes = append(notes, fmt.Sprintf(`the recording has stand-ins of the same length, which start with "redacted", for secrets in %s`, strings.Join(names, ", ")))
+		s.told = append(s.told, names...)
+	}
+	return notes
 }
 
 // AddClients records the greeting and the lists for each client that the recording lacks.
@@ -76,7 +82,7 @@ func (s *Session) AddClients(ctx context.Context, clients []declaration.Hello) e
 		}
 		s.Recording.AddView(hello, given)
 		if own, other := toolCount(s.Recording), toolCount(given); own != other {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s is given %d tools, where dyetrace is given %d", hello.Name(), other, own))
+			s.notes = append(s.notes, fmt.Sprintf("%s is given %d tools, where dyetrace is given %d", hello.Name(), other, own))
 		}
 	}
 	return nil
@@ -105,6 +111,11 @@ func (s *Session) recordAs(ctx context.Context, client *declaration.Hello, calls
 
 // Finish makes the calls that had to wait, each as a client that is given its tool.
 func (s *Session) Finish(ctx context.Context) error {
+	for _, call := range s.options.Calls {
+		if _, found := s.Recording.ClientWith(call.Tool); !found && isAnswered(call) {
+			s.notes = append(s.notes, fmt.Sprintf("the server no longer has the tool %q; its earlier result is kept, but not replayed", call.Tool))
+		}
+	}
 	if len(s.Recording.Calls) == len(s.options.Calls) {
 		return nil
 	}
@@ -116,9 +127,7 @@ func (s *Session) Finish(ctx context.Context) error {
 	var batches []batch
 	for _, call := range s.options.Calls {
 		switch client, found := s.Recording.ClientWith(call.Tool); {
-		case !found && slices.Contains(s.kept, call.Tool):
-			s.Notes = append(s.Notes, fmt.Sprintf("the server no longer has the tool %q, so its earlier call is left out", call.Tool))
-		case !found:
+		case !found && !isAnswered(call):
 			return noSuchTool(call.Tool, s.Recording.Union("").Items[declaration.Tools])
 		case len(batches) > 0 && batches[len(batches)-1].client == client:
 			batches[len(batches)-1].calls = append(batches[len(batches)-1].calls, call)

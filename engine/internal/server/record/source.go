@@ -21,8 +21,10 @@ type Source struct {
 	// Login is nil if a server that asks for OAuth is to fail.
 	Login *Login
 
-	// Secrets are further values that a recording must not hold.
-	Secrets []string
+	// Secrets are further values that a recording must not hold, by name.
+	Secrets map[string]string
+	// NotSecret names the variables, headers, flags and parameters whose values may be stored.
+	NotSecret []string
 	// OffersTool, if it is set, picks the tools that the user's config lets through.
 	OffersTool func(name string) bool
 }

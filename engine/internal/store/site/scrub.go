@@ -11,6 +11,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
+	"github.com/dyetrace/dyetrace/engine/internal/support/secret"
 )
 
 // Scrubber overwrites this machine's API keys, home path and user name. It keeps
@@ -32,7 +33,7 @@ func NewScrubber() *Scrubber {
 	const before = `(?:^|\\[nt]|[^\pL\pN])`
 	var patterns []string
 	for _, variable := range provider.KeyVariables() {
-		if key := strings.TrimSpace(os.Getenv(variable)); len(key) >= 8 {
+		if key := strings.TrimSpace(os.Getenv(variable)); len(key) >= 8 && !secret.IsWord(key) {
 			patterns = append(patterns, "("+regexp.QuoteMeta(key)+")")
 		}
 	}

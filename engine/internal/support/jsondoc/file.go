@@ -8,15 +8,17 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // UTF8 returns a file's bytes as UTF-8, going by its byte order mark.
 func UTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), data)
 	return text, err
 }
 
@@ -130,4 +132,22 @@ func Lines(value any, opens func(path []string) bool) []byte {
 	}
 	write(Of(value).Parse(), nil)
 	return append(out.Bytes(), '\n')
+}
+
+// Reviewable is Indented for a file with a server's text that people read and commit.
+func Reviewable(value any) []byte { return Escape(Indented(value)) }
+
+// Escape writes the characters that a terminal obeys or an editor hides as JSON's escapes, which mean the same within a string.
+func Escape(text []byte) []byte {
+	var out bytes.Buffer
+	for _, r := range string(text) {
+		if r == '\n' || r == '\t' || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.Bytes()
 }

@@ -140,3 +140,24 @@ func (d Doc) MapStrings(edit func(path []string, text string) string) Doc {
 	}
 	return Doc(out.String()) + d[done:]
 }
+
+// MapKeys replaces every key by what edit returns for it.
+func (d Doc) MapKeys(edit func(key string) string) Doc {
+	var out strings.Builder
+	done := 0
+	var visit func(value gjson.Result)
+	visit = func(value gjson.Result) {
+		if value.Type != gjson.JSON {
+			return
+		}
+		for key, child := range value.ForEach {
+			if edited := edit(key.Str); edited != key.Str {
+				out.WriteString(string(d[done:key.Index] + Of(edited)))
+				done = key.Index + len(key.Raw)
+			}
+			visit(child)
+		}
+	}
+	visit(d.Parse())
+	return Doc(out.String()) + d[done:]
+}
