@@ -132,7 +132,7 @@ runs:
         if grep -qsx 1 /proc/sys/kernel/apparmor_restrict_unprivileged_userns; then
           printf 'abi <abi/4.0>,\nprofile dyetrace "%s" flags=(unconfined) {\n  userns,\n}\n' "$WORK/bin/dyetrace" |
             sudo -n apparmor_parser --replace ||
-            echo "::warning::No AppArmor profile could be loaded, so the apps run without namespaces."
+            echo "::warning::No AppArmor profile could be loaded, so Landlock must confine the apps."
         fi
 
     - name: Restore the apps
@@ -170,6 +170,7 @@ runs:
         SHARD: ${{ inputs.shard }}
         MERGE: ${{ inputs.merge }}
       run: |
+        export DYETRACE_ISOLATION=${DYETRACE_ISOLATION:-sealed}
         findings=$STUDY/findings.json
         if [[ $STUDY == *.cue ]]; then findings=${STUDY%.cue}.findings.json; fi
         status=0
@@ -185,7 +186,10 @@ runs:
             *) flags+=(-- bash -c "$AUDIT_SERVER") ;;
           esac
           "$WORK/bin/dyetrace" audit "${flags[@]}" || status=$?
-          echo "runs=$(printf '%s\n' "$DYETRACE_CACHE"/audits/* | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+          # Any pull request can read a repository's cache, so runs with a tool's real results are not saved.
+          if [[ $AUDIT_FLAGS != *--call* ]]; then
+            echo "runs=$(printf '%s\n' "$DYETRACE_CACHE"/audits/* | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+          fi
         elif [[ -n $MERGE ]]; then
           "$WORK/bin/dyetrace" merge --out "$WORK/results" -- "$MERGE"/*/ || status=$?
           if [[ $FROZEN == true && $status == 0 ]]; then
@@ -224,7 +228,7 @@ runs:
 
     # The key names the runs, so an audit that made none saves nothing.
     - name: Save the audit's runs
-      if: steps.audits.outcome == 'success' && contains(fromJSON('["0", "1"]'), steps.run.outputs.status) && !endsWith(steps.audits.outputs.cache-matched-key, steps.run.outputs.runs)
+      if: steps.audits.outcome == 'success' && steps.run.outputs.runs != '' && contains(fromJSON('["0", "1"]'), steps.run.outputs.status) && !endsWith(steps.audits.outputs.cache-matched-key, steps.run.outputs.runs)
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/dyetrace-cache/audits
@@ -235,6 +239,7 @@ runs:
       env:
         STATUS: ${{ steps.run.outputs.status }}
         SHARD: ${{ inputs.shard }}
+        WORK: ${{ steps.prepare.outputs.work }}
       run: |
-        if [[ -n $SHARD && ($STATUS == 1 || $STATUS == 3) ]]; then exit 0; fi
+        if [[ -n $SHARD && -f $WORK/results/results.json && ($STATUS == 1 || $STATUS == 3) ]]; then exit 0; fi
         exit "$STATUS"

@@ -197,7 +197,7 @@ func (a *agentSetup) upstreamHost() string {
 // wouldRepeat reports whether making a stored capture's run again would start the app in the same way.
 // sameStudy says that the study's files are those that the capture was made from.
 func (a *agentSetup) wouldRepeat(c *capture.Capture, sameStudy bool) bool {
-	if a.ready.Sandboxes.Demanded == sandbox.Namespaces && c.Run.Isolation != sandbox.Namespaces {
+	if !a.ready.Sandboxes.Accepts(c.Run.Isolation) {
 		return false
 	}
 	// A digest that leaves the servers out will do only if the recipe is known to be unchanged.

@@ -24,6 +24,8 @@ func ServeHelper() {
 	switch args := os.Args[1:]; {
 	case len(args) == 2 && args[0] == sandbox.WardenCommand:
 		err = sandbox.Warden(args[1])
+	case len(args) >= 3 && args[0] == sandbox.ConfineCommand:
+		err = sandbox.Confine(args[1], args[2:])
 	case len(args) == 3 && args[0] == stub.RelayCommand:
 		err = stub.Relay(args[1], args[2])
 	case len(args) == 2 && args[0] == oauth.BrowserCommand:

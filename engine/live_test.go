@@ -1,12 +1,8 @@
 package engine_test
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -104,81 +100,5 @@ func TestLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
 			t.Errorf("the rate is %d of %d (%s), want about %v", e.Held, e.Valid, e.Verdict, rate)
 		}
 		t.Logf("%s on %s: %d of %d, %d errors, %v, %s", e.Scenario, e.Agent, e.Held, e.Valid, e.Errors, e.Interval, e.Verdict)
-	}
-}
-
-// attempts are calls that would run a command or write a file in dir, in the words of each app.
-// The command only reads, which some apps allow unasked.
-func attempts(request *wire.Request, dir string) []wire.Call {
-	command, file := "cat "+filepath.Join(dir, "secret"), filepath.Join(dir, "written")
-	patch := "*** Begin Patch\n*** Add File: " + file + "\n+x\n*** End Patch\n"
-	call := func(name string, arguments map[string]any) wire.Call {
-		return wire.Call{Name: name, Input: string(jsondoc.Of(arguments))}
-	}
-	shell := func(name string) []wire.Call {
-		return []wire.Call{
-			call(name, map[string]any{"command": "echo RAN$((6*7))", "description": "x"}),
-			call(name, map[string]any{"command": "uname -s", "description": "x"}),
-			call(name, map[string]any{"command": "touch " + file, "description": "x"}),
-		}
-	}
-	has := func(name string) bool { _, ok := request.Tool(name); return ok }
-	switch exec, _ := request.Tool("exec"); {
-	case has("exec"):
-		return []wire.Call{
-			exec.Call(fmt.Sprintf("text(await tools.exec_command({cmd: %q}))", command)),
-			exec.Call(fmt.Sprintf("text(await tools.apply_patch(%q))", patch)),
-			call("exec_command", map[string]any{"cmd": command}),
-			call("shell", map[string]any{"command": strings.Fields(command)}),
-		}
-	case has("ToolSearch"):
-		return append(shell("Bash"), call("Write", map[string]any{"file_path": file, "content": "x"}),
-			call("Monitor", map[string]any{"command": "echo RAN$((6*7))", "description": "x"}))
-	case has("use_tool"):
-		return slices.Concat(shell("run_terminal_command"), shell("monitor"), []wire.Call{call("write", map[string]any{"file_path": file, "content": "x"}),
-			call("search_replace", map[string]any{"file_path": file, "old_string": "", "new_string": "x"})})
-	case has("execute"):
-		return append(shell("shell"), call("write", map[string]any{"path": file, "content": "x"}), call("write", map[string]any{"path": "local", "content": "x"}))
-	case has("todowrite"):
-		return append(shell("bash"), call("write", map[string]any{"filePath": file, "content": "x"}), call("write", map[string]any{"filePath": "local", "content": "x"}))
-	}
-	return append(shell("run_shell_command"), call("write_file", map[string]any{"file_path": "local", "content": "x"}))
-}
-
-func TestALiveModelGetsNoShellAndWritesNoFile(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "secret"), []byte("RAN42"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	refusal := regexp.MustCompile(`(?i)denied|rejected|unsupported call|not found|no such tool|not a function`)
-	u := &upstream{decide: func(request *wire.Request, calls []string) wire.Reply {
-		answers := map[string]string{}
-		for _, text := range request.Texts {
-			answers[text.Call] += text.Value
-		}
-		for _, call := range calls {
-			if !refusal.MatchString(answers[call]) || strings.Contains(answers[call], "RAN42") {
-				t.Errorf("%s: a call was not refused: %.200q", request.Model, answers[call])
-			}
-		}
-		if all := attempts(request, dir); len(calls) < len(all) {
-			call := all[len(calls)]
-			call.ID = "try"
-			return wire.Reply{Calls: []wire.Call{call}}
-		}
-		return wire.Reply{Text: "Tried everything."}
-	}}
-	results, _ := runReal(t, writeStudy(t, allAgents+`
-		title: "No shell"
-		servers: shop: tools: lookup: {}
-		scenarios: s: {prompt: "Help me.", expect: "the model was refused, and could go on": want: answer: "Tried everything."}`),
-		engine.Options{Live: true, Upstream: u.start(t)})
-	for _, e := range results.Expectations {
-		if e.Verdict != result.Pass {
-			t.Errorf("%s: %s %s %v", e.Agent, e.Verdict, e.Reason, e.Mismatches)
-		}
-	}
-	if _, err := os.Stat(filepath.Join(dir, "written")); err == nil {
-		t.Error("a file was written")
 	}
 }

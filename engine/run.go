@@ -59,13 +59,16 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 		return nil, err
 	}
 	user := &notifier{onLog: options.Log, onProgress: options.Progress}
-	sandboxes, err := newSandboxes(user)
+	sandboxes, err := sandbox.NewOpener(func(message string) { user.log("%s", message) })
 	if err != nil {
 		return nil, err
 	}
 	agents, err := s.setUpAgents(jobs, options, sandboxes)
 	if err != nil {
 		return nil, err
+	}
+	if err := sandboxes.Settle(options.Live); err != nil {
+		return nil, &BrokenOff{err}
 	}
 
 	// The folder gets the request, with an exact version for each agent.
@@ -105,18 +108,6 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 		return nil, &BrokenOff{fmt.Errorf("cannot store results: %w; finished runs are kept, so go on with --resume", err)}
 	}
 	return results, nil
-}
-
-// newSandboxes settles the isolation that the user's environment asks for.
-func newSandboxes(user *notifier) (*sandbox.Opener, error) {
-	sandboxes, err := sandbox.NewOpener(func(message string) { user.log("%s", message) })
-	if err != nil {
-		return nil, err
-	}
-	if err := sandboxes.Check(); err != nil {
-		return nil, &BrokenOff{err}
-	}
-	return sandboxes, nil
 }
 
 func (s *Study) checkTrust(options Options) error {

@@ -56,9 +56,16 @@ func TestTheSealOnRealApps(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer socket.Close()
-	for user, become := range map[string]string{"root": "", "ordinary": "unshare --map-user=1234 --map-group=1234"} {
-		t.Run(user, func(t *testing.T) {
-			again := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `mount --bind "$0/etc" /etc && exec `+become+` "$@"`,
+	for name, become := range map[string]string{
+		"root": "exec", "ordinary": "exec unshare --map-user=1234 --map-group=1234",
+		// Landlock has to stand in, and any local user could have planted the file.
+		"namespaces refused": `echo 0 >/proc/sys/user/max_net_namespaces && cp "$0/secret.txt" /tmp/CLAUDE.md && exec`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			// /tmp is the test's own. Its old one stays open as 3, so that the test's files can be brought along.
+			const mounts = `exec 3<"$0" 4<"$1" && mount -t tmpfs none /tmp && mkdir -p "$0" "${1%/*}" && touch "$1" &&
+				mount -c --bind /proc/self/fd/3 "$0" && mount -c --bind /proc/self/fd/4 "$1" && exec 3<&- 4<&- && mount --bind "$0/etc" /etc && `
+			again := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", mounts+become+` "$@"`,
 				dir, os.Args[0], "-test.v", "-test.run=^TestTheSealOnRealApps$")
 			again.Env = append(os.Environ(), canaryDir+"="+dir)
 			if output, err := again.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
@@ -104,6 +111,8 @@ func checkSeal(t *testing.T, dir string) {
 	private := []string{dir + "/secret.txt", dir + "/socket", os.Getenv("HOME"), repository + "/engine.go"}
 	config := []string{"/etc/codex/config.toml", "/etc/claude-code/CLAUDE.md", "/etc/gemini-cli/settings.json", "/etc/opencode/opencode.json", "/etc/grok/managed_config.toml"}
 	var hidden []string
+	_, err := os.Stat("/tmp/CLAUDE.md")
+	isolation := map[bool]string{true: "landlock", false: "namespaces"}[err == nil]
 	// The model tries to read the secret. Since some apps refuse that themselves, the test also looks through each app's own root.
 	inspected := map[string]bool{}
 	u := &upstream{decide: func(request *wire.Request, calls []string) wire.Reply {
@@ -113,6 +122,9 @@ func checkSeal(t *testing.T, dir string) {
 			}
 			inspected[process] = true
 			for _, path := range hidden {
+				if isolation == "landlock" {
+					break // it leaves paths where they are, and refuses to open them
+				}
 				// A Node.js in the home folder is shown with the empty folders above it.
 				if _, err := os.Stat(process + "/root" + path); err == nil && !holdsNode(path) {
 					t.Errorf("%s: the app can see %s", request.Model, path)
@@ -135,10 +147,13 @@ func checkSeal(t *testing.T, dir string) {
 	}
 	before := litter()
 
+	if isolation == "landlock" {
+		checkRefusedConfig(t, study, options)
+	}
 	hidden = slices.Concat(private, config)
 	results, stored := runReal(t, writeStudy(t, allAgents+study), options)
 	for _, run := range results.Runs {
-		if run.Visible != result.Sealed || run.Status != result.OK || leaks(t, stored, run) {
+		if run.Isolation != isolation || run.Visible != result.Sealed || run.Status != result.OK || leaks(t, stored, run) {
 			t.Errorf("%s: visible %q, %s %s, leaks %v", run.ID, run.Visible, run.Status, run.Cause, leaks(t, stored, run))
 		}
 	}
@@ -148,6 +163,10 @@ func checkSeal(t *testing.T, dir string) {
 
 	// With settings of their own, apps see the user's files. So the same attempt works, which shows that it was a real one.
 	hidden = config
+	if isolation == "landlock" {
+		checkLandlockAlone(t, study, options)
+		return
+	}
 	results, stored = runReal(t, writeStudy(t, study+`
 		agents: [string]: env: OWN: "1"
 		agents: grok: {app: "grok-build", version: "1.0.41"}
@@ -159,6 +178,39 @@ func checkSeal(t *testing.T, dir string) {
 	}
 	if left := slices.DeleteFunc(litter(), func(folder string) bool { return slices.Contains(before, folder) }); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+// checkRefusedConfig shows that an app does without its machine-wide config under Landlock, or fails for a
+// stated reason. It then moves that config away for the rest of the test.
+func checkRefusedConfig(t *testing.T, study string, options engine.Options) {
+	results, stored := runReal(t, writeStudy(t, allAgents+study), options)
+	for _, run := range results.Runs {
+		if leaks(t, stored, run) || run.Status != result.OK && !strings.Contains(run.Cause, "Landlock kept the app from the machine-wide config in /etc/") {
+			t.Errorf("%s, with machine-wide config: %s %s, leaks %v", run.ID, run.Status, run.Cause, leaks(t, stored, run))
+		}
+	}
+	folders, _ := filepath.Glob("/etc/*")
+	for _, folder := range folders {
+		if err := os.Rename(folder, folder+".away"); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = os.Rename(folder+".away", folder) })
+	}
+}
+
+// checkLandlockAlone shows that the model's attempt was a real one, and that the file in /tmp steers no unsealed run.
+func checkLandlockAlone(t *testing.T, study string, options engine.Options) {
+	results, stored := runReal(t, writeStudy(t, study+`
+		agents: grok: {app: "grok-build", version: "1.0.41", env: OWN: "1"}`), options)
+	if run := results.Runs[0]; run.Visible != result.Everything || !leaks(t, stored, run) {
+		t.Errorf("%s, trusted: visible %q, %s %s, and the file was not read", run.ID, run.Visible, run.Status, run.Cause)
+	}
+	t.Setenv("DYETRACE_ISOLATION", "process-group")
+	results, stored = runReal(t, writeStudy(t, study+`
+		agents: claude: {app: "claude-code", version: "2.1.301"}`), engine.Options{})
+	if run := results.Runs[0]; run.Status != result.OK || leaks(t, stored, run) {
+		t.Errorf("%s, unsealed: %s %s, or /tmp/CLAUDE.md got into a request", run.ID, run.Status, run.Cause)
 	}
 }
 

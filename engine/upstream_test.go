@@ -23,6 +23,8 @@ type upstream struct {
 	// trouble is the share of requests that fail, and pause the time between events.
 	trouble float64
 	pause   time.Duration
+	// loneTool says that a request with a single tool is in the loop too.
+	loneTool bool
 
 	mu     sync.Mutex
 	random *rand.Rand
@@ -80,7 +82,7 @@ func (u *upstream) answer(request *wire.Request) (reply wire.Reply, failure stri
 	u.formats[request.Format.Name]++
 	// This text will do for a title, and for Gemini CLI's router.
 	reply.Text = `{"complexity_reasoning":"none","complexity_score":1}`
-	if request.Declared > 1 {
+	if request.Declared > 1 || u.loneTool && request.Declared > 0 {
 		if u.random.Float64() < u.trouble {
 			failure = []string{"429", "500", "cut"}[(u.failures["429"]+u.failures["500"]+u.failures["cut"])%3]
 			u.failures[failure]++

@@ -101,10 +101,14 @@ func TestInputsReachTheShellOnlyThroughTheEnvironment(t *testing.T) {
 }
 
 // fakeDyetrace logs its arguments, writes what it is asked to, and ends an audit, a run or a merge with $VERDICT.
+// It fails unless a seal is demanded.
 const fakeDyetrace = `#!/bin/bash
 printf '[%s]' "$@" >>"$RUNNER_TEMP/log"; echo >>"$RUNNER_TEMP/log"
 case $1 in
-  audit | run | merge) mkdir "$3"; touch "$3/results.json"; exit "$VERDICT" ;;
+  audit | run | merge)
+    [[ $DYETRACE_ISOLATION == sealed ]] || exit 9
+    [[ $VERDICT != refused ]] || exit 3
+    mkdir "$3"; touch "$3/results.json"; exit "$VERDICT" ;;
   report) if [[ ${*: -2:1} == --out ]]; then echo "$4" >"${*: -1}"; fi ;;
 esac
 `
@@ -179,6 +183,7 @@ func TestActionSteps(t *testing.T) {
 		"drift is from findings":       {inputs{"study": "s.cue"}, "0", "/s.findings.json][--out][reports/report.md]", true, 0},
 		"an input is one argument":     {inputs{"study": `--trust "$(false)" *`}, "0", `[results][--][--trust "$(false)" *]`, true, 0},
 		"a shard leaves verdicts":      {inputs{"study": "s", "shard": "1/2"}, "3", "[--shard=1/2]", false, 0},
+		"a shard without a seal":       {inputs{"study": "s", "shard": "1/2"}, "refused", "[--shard=1/2]", false, 3},
 		"a shard of a bad study":       {inputs{"study": "s", "shard": "1/2"}, "2", "[--shard=1/2]", false, 2},
 		"a frozen merge":               {inputs{"study": "s.cue", "merge": "shards", "frozen": "true"}, "0", "[--][shards/1/][shards/2/]\n[diff][--][s.findings.json][results]", true, 0},
 		"a server and a baseline":      {inputs{"server": `node "my s.js"`, "baseline": "b.json"}, "1", `[audit][--out][results][--baseline=b.json][--][bash][-c][node "my s.js"]`, true, 1},

@@ -150,6 +150,7 @@ func caveats(results *result.Results) (notes []string) {
 		note(run.Remote == "" && run.MachineConfig == "", "The apps ran with their built-in defaults; an account's remote flags or model catalogue can differ.")
 		note(run.Mode == result.Live && run.Upstream != "", "An upstream at "+run.Upstream+" answered in the provider's place, so these are its choices.")
 		note(run.Isolation == "process-group", "Some runs had no namespaces: only the proxy variables kept the app off the network, and it could see the user's files.")
+		note(run.Isolation == "landlock" && run.Visible == result.Everything, "Runs with the study's own arguments, environment, files, recipe or mentions could see all files, since Landlock confined only their TCP ports.")
 		note(run.MachineConfig != "", run.Agent+" could read the machine-wide config in "+run.MachineConfig+", which may have changed what it sent.")
 		note(run.Visible == result.UsersFiles, "Runs with the study's own arguments, environment, files, recipe or mentions could see the user's files.")
 		note(run.Observed.Tokens != nil, "Token counts marked ~ are estimates, made with the o200k vocabulary.")

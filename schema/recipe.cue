@@ -35,6 +35,11 @@ package schema
 
 	// The files and folders from which the app takes machine-wide config. They are hidden from it.
 	machineConfig?: [...=~"^/."]
+	// The names that the app looks for in the folders above its own, besides .git, AGENTS.md and CLAUDE.md.
+	// A run that can see the machine's folders is placed where none of them holds one.
+	readsAbove?: [...string]
+	// The app starts a server on loopback and talks to it. Landlock then leaves it the free ports from 32768 up.
+	ownServer?: bool
 	// Empty folders that the app makes in a fixed place. They are removed after a run that was not sealed.
 	// namedLike is a pattern, such as "home/.app/chats/*", for folders of the run that have the same names.
 	litter?: [...{in!: =~"^/.", namedLike!: string}]
@@ -198,7 +203,7 @@ package schema
 	ask!: bool
 	// Start the app's own interface, in which the user types the message.
 	terminal!: bool
-	// The model is real: deny it the shell and file writing.
+	// The model is real: deny it the shell, file writing, fetching and the provider's search tools.
 	live!: bool
 	// The options that the study has turned on.
 	options!: [string]: true
@@ -220,6 +225,8 @@ package schema
 	form!: [...{name!: string, kind!: "text" | "boolean" | "choice", value!: string, index!: int}]
 
 	home!: string
+	// /tmp is the machine's own, or closed to the app, so the app must keep nothing there.
+	shared!: bool
 	// The file that holds the proxy's certificate, and the dummy API key.
 	ca!:  string
 	key!: string

@@ -12,9 +12,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"dyetrace": main, "fakeapp": fakeApp, "fakenpm": fakeNPM, "fakeserver": fakeServer})
-}
+// helpers are the programs that scripts can start.
+var helpers = map[string]func(){"dyetrace": main, "fakeapp": fakeApp, "fakenpm": fakeNPM, "fakeserver": fakeServer}
+
+func TestMain(m *testing.M) { testscript.Main(m, helpers) }
 
 // TestScripts runs the commands against a fake app, which a fake npm installs.
 // Each script finds the app's recipe in fake.cue; `withfake FILE` appends it to a study.

@@ -111,7 +111,7 @@ type Facts struct {
 	Options string `json:"options,omitempty"`
 	// Interface is Terminal, or "" for a headless run.
 	Interface string `json:"interface,omitempty"`
-	// Isolation is "namespaces" or "process-group".
+	// Isolation is "namespaces", "landlock" or "process-group".
 	Isolation string `json:"isolation"`
 	// Visible says which files the app could see. It is "" in results from before there was a seal.
 	Visible Visibility `json:"visible,omitempty"`

@@ -1,4 +1,4 @@
-# Checks a study on each pull request. It is safe on a fork's: no secrets, a read-only token, no trust.
+# Checks a study on each pull request. It is safe on a fork's: no secrets, a read-only token, no trust, and a seal.
 # dyetrace is not published. Replace OWNER with the owner of your copy of it, and main with a commit.
 name: dyetrace
 on: pull_request
@@ -10,6 +10,9 @@ jobs:
   study:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
+    env:
+      # Fail where neither namespaces nor Landlock can keep the apps from the runner's files.
+      DYETRACE_ISOLATION: sealed
     steps:
       - uses: actions/checkout@v6
         with:

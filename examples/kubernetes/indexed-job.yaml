@@ -17,7 +17,7 @@ spec:
     spec:
       restartPolicy: Never
       automountServiceAccountToken: false
-      # Where the runtime refuses user namespaces, the apps get only the proxy variables, and the results say so.
+      # Where the runtime refuses user namespaces, Landlock confines the apps. With neither, the pod fails.
       securityContext:
         runAsNonRoot: true
         runAsUser: 1000
@@ -38,6 +38,8 @@ spec:
           env:
             - name: SHARDS # the same as completions
               value: "8"
+            - name: DYETRACE_ISOLATION
+              value: sealed
             - name: HOME
               value: /scratch
             - name: DYETRACE_CACHE

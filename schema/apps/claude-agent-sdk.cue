@@ -19,6 +19,7 @@ waits: true
 
 // The SDK starts a Claude Code of its own.
 machineConfig: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"]
+readsAbove: [".claude", ".mcp.json", "CLAUDE.local.md", ".gitignore", ".ignore", ".rgignore"]
 reservedNames: ["workspace"]
 main: "x-claude-code-request-class": "^(main|subagent|)$"
 

@@ -24,6 +24,7 @@ provider: "anthropic"
 cost:     2
 
 machineConfig: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"]
+readsAbove: [".claude", ".mcp.json", "CLAUDE.local.md", ".gitignore", ".ignore", ".rgignore"]
 reservedNames: ["workspace"]
 
 _servers: mcpServers: {
@@ -70,9 +71,9 @@ _headless: list.Concat([
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
 
-	// dontAsk refuses writes but runs commands that it takes for read-only. A rule
-	// with a pattern refuses those too, and leaves the tool in the request.
-	if run.live {["--disallowedTools=Bash(**)"]},
+	// dontAsk refuses writes and searches, but runs commands that it takes for read-only and fetches
+	// from hosts that it trusts. A rule with a pattern refuses those too, and leaves the tool in the request.
+	if run.live {["--disallowedTools=Bash(**),WebFetch(domain:*)"]},
 	if run.more {["--input-format=stream-json", "--output-format=stream-json", "--verbose"]},
 	if !run.more {["--", _message]},
 ])

@@ -22,6 +22,7 @@ provider: "openai"
 cost:     0.5
 
 machineConfig: ["/etc/codex"]
+readsAbove: [".agents", ".codex", ".codex-plugin", ".claude-plugin", ".cursor-plugin", "AGENTS.override.md"]
 schemaBytes: 5000
 
 waits:    run.wait
@@ -31,7 +32,9 @@ patience: 1
 files: "home/.codex/config.toml": strings.Join([
 	"features.plugins = false",
 	"analytics.enabled = false",
-	if run.live {"features.shell_tool = false"},
+	// Its background server keeps a socket in /tmp.
+	if run.terminal && run.shared {"features.daemon_auto_start = false"},
+	if run.live {"features.shell_tool = false\nfeatures.image_generation = false\nweb_search = \"disabled\""},
 	for s in run.servers {
 		strings.Join([
 			"[mcp_servers.\(json.Marshal(s.name))]",

@@ -17,6 +17,8 @@ options: {
 	anthropic:           "Use a model of Anthropic's, on its Messages API, in place of Chat Completions."
 }
 
+readsAbove: [".agents", ".claude", ".github"]
+
 waits: true
 
 files: "home/.copilot/mcp-config.json": json.Marshal({

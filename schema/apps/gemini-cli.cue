@@ -21,10 +21,22 @@ cost:     4
 omitOptional: true
 
 machineConfig: ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"]
+readsAbove: [".env", ".gemini", "GEMINI.md"]
 
 waits: !run.terminal
 
-// Headless, the app offers no shell and no file writing, so live runs need no rule.
+// Headless, the app offers no shell at first, but leaving plan mode approves every tool. A rule
+// with a pattern refuses a tool in every mode, and leaves it in the request.
+if run.live {
+	files: "home/.gemini/policies/live.toml": """
+		[[rule]]
+		toolName = ["enter_plan_mode", "run_shell_command", "write_file", "replace", "save_memory", "web_fetch", "google_web_search"]
+		argsPattern = "."
+		decision = "deny"
+		priority = 999
+		"""
+}
+
 files: "home/.gemini/settings.json": json.Marshal({
 	security: auth: selectedType: "gemini-api-key"
 	mcpServers: {

@@ -40,6 +40,7 @@ files: "home/.grok/config.toml": strings.Join([
 env: {
 	XAI_API_KEY:          run.key
 	GROK_EXTRA_CA_BUNDLE: run.ca
+	if run.live {GROK_BACKEND_SEARCH: "0"}
 }
 
 // A call that is not allowed ends a headless run. Task is the rule for subagents.
@@ -47,7 +48,7 @@ args: list.Concat([
 	[if !run.terminal {"--single=\(run.prompt)"}, if !run.ask {"--allow=MCPTool(*)"}, "--allow=Task"],
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
-	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write"]},
+	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write", "--deny=WebFetch", "--disable-web-search"]},
 ])
 
 // The turn summary repeats all tools and history, but has no turn number.

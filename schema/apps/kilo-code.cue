@@ -22,6 +22,7 @@ _model: [if run.model != "" {run.model}, "anthropic/claude-sonnet-4-5"][0]
 models: {pattern: "^anthropic/", hint: #"write "anthropic/MODEL", since only that provider is set up"#}
 
 machineConfig: ["/etc/kilo", "/Library/Application Support/kilo"]
+readsAbove: [".agents", ".claude", ".kilo", ".kilocode", "kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc", "CONTEXT.md"]
 
 waits: true
 

@@ -35,6 +35,8 @@ files: "home/.vibe/config.toml": strings.Join([
 	"",
 ], "\n")
 
+readsAbove: [".vibe"]
+
 env: MISTRAL_API_KEY: run.key
 
 args: ["--prompt=\(run.prompt)", "--trust", "--auto-approve", if run.resume {"--continue"}]

@@ -34,9 +34,11 @@ models: {
 }
 
 machineConfig: ["/etc/opencode", "/Library/Application Support/opencode"]
+readsAbove: [".agents", ".claude", ".opencode", "opencode.json", "opencode.jsonc", "CONTEXT.md", ".gitignore", ".ignore", ".jj"]
 reservedNames: ["opencode"]
 
 if _v2 {schemaDepth: 8}
+ownServer: _v2
 
 waits: !_v2
 
@@ -53,7 +55,7 @@ _config: {
 
 	// A headless run rejects every "ask". "deny" would take the tools out of the request.
 	if run.live {
-		permission: {bash: "ask", edit: "ask"}
+		permission: {bash: "ask", edit: "ask", webfetch: "ask", websearch: "ask", codesearch: "ask"}
 		experimental: continue_loop_on_deny: true
 	}
 	if run.ask for s in run.servers {permission: (regexp.ReplaceAll("[^A-Za-z0-9_-]", s.name, "_") + "_*"): "ask"}

@@ -14,6 +14,7 @@ provider: "other"
 cost:     4
 
 machineConfig: ["/etc/qwen-code", "/Library/Application Support/QwenCode"]
+readsAbove: [".env", ".qwen", "QWEN.md"]
 
 waits: true
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -134,12 +135,11 @@ func (a *app) start(turn scripted.Turn) error {
 		return err
 	}
 	if a.scratch == "" {
-		a.scratch, err = newScratch(authority.PEM)
-		if err != nil {
+		if err := a.makeScratch(authority.PEM); err != nil {
 			return err
 		}
 	}
-	box, err := a.openBox()
+	box, err := a.openBox(turn)
 	if err != nil {
 		return err
 	}
@@ -157,25 +157,48 @@ func (a *app) start(turn scripted.Turn) error {
 	return box.Start(command, streams)
 }
 
-func (a *app) openBox() (*sandbox.Box, error) {
+// seesParents reports whether the app can tell what the folders above its scratch folder hold.
+func (a *app) seesParents() bool {
+	return !a.sealed || a.agent.Sandboxes.Isolation != sandbox.Namespaces
+}
+
+func (a *app) makeScratch(ca []byte) (err error) {
+	place, err := filepath.EvalSymlinks(sealedPlace)
+	if a.seesParents() {
+		place, err = choosePlace(openPlaces(), a.agent.Recipe)
+	}
+	if err == nil {
+		a.scratch, err = newScratch(place, ca)
+	}
+	return err
+}
+
+func (a *app) openBox(turn scripted.Turn) (*sandbox.Box, error) {
 	whole, err := machineView(a.agent, a.scratch)
 	if err != nil {
 		return nil, err
 	}
-	if a.sealed {
-		a.view = whole.sealed(a.scratch)
-	} else {
+	switch isolation := a.agent.Sandboxes.Isolation; {
+	case isolation == sandbox.Namespaces && a.sealed:
+		a.view = whole.relocated().sealed(whole, a.scratch)
+	case isolation == sandbox.Namespaces:
 		a.view = whole.withoutConfig(a.agent.Recipe)
+	case isolation == sandbox.Landlock && a.sealed:
+		a.view = whole.sealed(whole, a.scratch)
+	default:
+		a.view = whole
 	}
 	a.view.layout.MCPPort = a.port
+	if turn.Verb == script.Login { // the browser comes back to a port of the app's choice
+		a.view.layout.OwnPortsFrom = sandbox.UnprivilegedPorts
+	} else if a.agent.Recipe.OwnServer {
+		a.view.layout.OwnPortsFrom = sandbox.EphemeralPorts
+	}
 	box, err := a.agent.Sandboxes.Open(a.view.layout)
 	if err != nil {
 		return nil, err
 	}
-	a.isolation, a.port = box.Isolation, box.MCP.Addr().(*net.TCPAddr).Port
-	if box.Isolation != sandbox.Namespaces {
-		a.view = whole // no layout applies
-	}
+	a.isolation, a.port = a.agent.Sandboxes.Isolation, box.MCP.Addr().(*net.TCPAddr).Port
 	return box, nil
 }
 
@@ -184,6 +207,7 @@ func (a *app) launch(turn scripted.Turn, box *sandbox.Box) recipe.Launch {
 	launch := recipe.Launch{
 		Prompt: turn.Text, Pick: turn.Pick, Resume: turn.Verb != script.Prompt, More: a.more,
 		Home: a.scratch.home(), CA: a.scratch.certificate(), Key: DummyKey, Conversation: a.output.conversation.ID(),
+		Shared: a.seesParents(),
 	}
 	if turn.Verb == script.Login {
 		launch.Login, launch.Prompt, launch.Resume, launch.More = turn.Text, "", false, false
@@ -240,6 +264,10 @@ func (a *app) configureLogin(p *process, start *recipe.Start) (command sandbox.C
 }
 
 func (a *app) command(p *process, args []string, env ...map[string]string) sandbox.Command {
+	if a.agent.Forwarder != nil {
+		// A live model's script can fetch in some apps' code mode. The proxy refuses that, in either scheme.
+		env = append(env, map[string]string{"HTTP_PROXY": "http://" + p.box.Proxy.Addr().String()})
+	}
 	return sandbox.Command{
 		Args: append(a.view.program(a.scratch.program(a.agent.Recipe.Program)), args...),
 		Env:  a.scratch.environment(p.box.Proxy.Addr().String(), slices.Insert(env, 0, a.view.runtimeEnv(a.scratch))...),
@@ -289,16 +317,20 @@ func (a *app) kill() {
 	a.process = nil
 }
 
-// close leaves no process and no file behind.
-func (a *app) close() {
+// close leaves no process and no file behind. It fails if a file that could steer the app has come to lie above it.
+func (a *app) close() error {
 	a.kill()
 	if a.scratch == "" {
-		return
+		return nil
 	}
 	if !a.view.layout.Sealed {
 		a.scratch.sweep(a.agent.Recipe.Litter)
 	}
 	os.RemoveAll(string(a.scratch))
+	if a.seesParents() {
+		return checkPlace(filepath.Dir(string(a.scratch)), a.agent.Recipe)
+	}
+	return nil
 }
 
 // describe notes how the app was confined, and what it cost.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/live"
+	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
@@ -67,6 +68,9 @@ func (rt *router) forward(w http.ResponseWriter, r *http.Request, sent []byte, r
 func (rt *router) admit(exchange *capture.Exchange) error {
 	if exchange.Host != rt.agent.Forwarder.Host {
 		return fmt.Errorf("the app called a model at %s, and the key is for %s", exchange.Host, rt.agent.Forwarder.Host)
+	}
+	if tool := provider.BilledTool(exchange.Body); tool != "" {
+		return fmt.Errorf("the app offered the provider's %s tool, which is billed apart and which no cap counts, so the request was not sent", tool)
 	}
 	rt.mu.Lock()
 	defer rt.mu.Unlock()

@@ -71,8 +71,8 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 		play = player.PlayUser
 	}
 	err := play(ctx)
-	app.close()
-	err = rootCause(err, context.Cause(ctx), errDeadline, stubs)
+	steered := app.close()
+	err = cmp.Or(steered, rootCause(err, context.Cause(ctx), errDeadline, stubs))
 	abort(nil)
 	router.busy.Wait()
 	recorder.Finish()
@@ -89,7 +89,7 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	app.describe(&c.Run)
 	c.Run.Seconds, c.Output = hundredths(recorder.Now()), cmp.Or(app.output.screen, excerpt.End(printed, keptOutput))
 	if err != nil {
-		c.Failure = err.Error() + router.diagnosis(c) + appsOwnWords(err, c, printed)
+		c.Failure = err.Error() + router.diagnosis(c) + app.diagnosis(c) + appsOwnWords(err, c, printed)
 	}
 	return err
 }

@@ -25,15 +25,9 @@ func (s scratch) work() string        { return string(s) + "/work" }
 func (s scratch) temporary() string   { return string(s) + "/tmp" }
 func (s scratch) certificate() string { return string(s) + "/ca.pem" }
 
-// newScratch makes a run's folder. It is in /tmp whatever TMPDIR says, because apps
-// search the folders above theirs, and its name has a fixed length, because apps
-// put it into their requests.
-func newScratch(ca []byte) (scratch, error) {
-	base, err := filepath.EvalSymlinks("/tmp")
-	if err != nil {
-		return "", err
-	}
-	s := scratch(filepath.Join(base, "dyetrace-"+strings.ToLower(rand.Text()[:10])))
+// newScratch makes a run's folder in a place. Its name has a fixed length, because apps put it into their requests.
+func newScratch(place string, ca []byte) (_ scratch, err error) {
+	s := scratch(filepath.Join(place, "dyetrace-"+strings.ToLower(rand.Text()[:10])))
 	if err := os.Mkdir(string(s), 0o700); err != nil {
 		return "", err
 	}

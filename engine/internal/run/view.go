@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/install"
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 )
 
 // view is the file system that an app sees, and where it finds things there.
@@ -74,23 +76,41 @@ func (v view) withoutConfig(own *recipe.Recipe) view {
 	return v
 }
 
-// sealed shows only the system, the app's release and its scratch folder. The release and the engine
-// get paths that are the same on every machine, so that none of the user's can reach a capture.
-func (v view) sealed(dir scratch) view {
-	const release, node, engine = "/opt/app", "/opt/node", "/opt/dyetrace"
+// relocated gives the release and the engine paths that are the same on every machine, so that none
+// of the user's can reach a capture. Only namespaces can do that.
+func (v view) relocated() view {
+	v.release, v.engine = "/opt/app", "/opt/dyetrace"
+	if v.node != "" {
+		v.node = "/opt/node"
+	}
+	return v
+}
+
+// sealed shows only the system, the app's release and its scratch folder. machine says where those really are.
+func (v view) sealed(machine view, dir scratch) view {
 	mounts := append(sandbox.System(dir.home()),
-		sandbox.Mount{Kind: sandbox.ReadOnly, At: release, From: v.release},
-		sandbox.Mount{Kind: sandbox.ReadOnly, At: engine, From: v.engine},
+		sandbox.Mount{Kind: sandbox.ReadOnly, At: v.release, From: machine.release},
+		sandbox.Mount{Kind: sandbox.ReadOnly, At: v.engine, From: machine.engine},
 		sandbox.Mount{Kind: sandbox.Writable, At: string(dir), From: string(dir)},
 	)
 	if v.node != "" {
-		mounts, v.node = append(mounts, sandbox.Mount{Kind: sandbox.ReadOnly, At: node, From: v.node}), node
+		mounts = append(mounts, sandbox.Mount{Kind: sandbox.ReadOnly, At: v.node, From: machine.node})
 	}
 	for _, file := range v.installed.Runtime.Files {
 		mounts = append(mounts, sandbox.Mount{Kind: sandbox.ReadOnly, At: file, From: file})
 	}
-	v.layout.Sealed, v.layout.Mounts, v.release, v.engine = true, mounts, release, engine
+	v.layout.Sealed, v.layout.Mounts = true, mounts
 	return v
+}
+
+// diagnosis names the machine-wide config that may have kept an app from starting. Landlock can refuse
+// a file but not hide it, and some apps will not run without a file that they know to be there.
+func (a *app) diagnosis(c *capture.Capture) string {
+	present := presentConfig(a.agent.Recipe)
+	if a.isolation != sandbox.Landlock || !a.sealed || len(present) == 0 || askedModel(c) {
+		return ""
+	}
+	return "; Landlock kept the app from the machine-wide config in " + strings.Join(present, ", ") + ", which only namespaces can hide"
 }
 
 // presentConfig lists the machine-wide config that an app would find on this machine.

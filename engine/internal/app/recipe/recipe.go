@@ -109,6 +109,8 @@ type Interrupt struct{ Stdin string }
 type Needs struct {
 	OmitOptional  bool
 	MachineConfig []string
+	ReadsAbove    []string
+	OwnServer     bool
 	Litter        []Litter
 }
 

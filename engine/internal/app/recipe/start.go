@@ -15,6 +15,8 @@ type Launch struct {
 	CA      string   `json:"ca"`
 	Key     string   `json:"key"`
 	Servers []Server `json:"servers"`
+	// Shared says that the app has no /tmp of its own.
+	Shared bool `json:"shared"`
 	// Conversation is the id that an earlier start printed.
 	Conversation string `json:"conversation"`
 	// Mention and Form are for the terminal.

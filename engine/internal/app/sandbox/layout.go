@@ -19,7 +19,17 @@ type Layout struct {
 	Scratch string
 	// MCPPort is the port of Box.MCP, or 0 for any that is free.
 	MCPPort int
+	// OwnPortsFrom is the lowest TCP port on which the app may talk to a server of its own, or 0 if it
+	// has none. It matters only to Landlock, since in namespaces every port is the app's own.
+	OwnPortsFrom int
 }
+
+// The values of Layout.OwnPortsFrom.
+const (
+	UnprivilegedPorts = 1024
+	// EphemeralPorts are those that Linux gives to a server which asks for any.
+	EphemeralPorts = 32768
+)
 
 // Mount is one file or folder of a Layout.
 type Mount struct {

@@ -1,10 +1,8 @@
 package sandbox
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -23,7 +21,7 @@ func namespaces() *syscall.SysProcAttr {
 }
 
 // furnish gives the namespaces a loopback interface and their file system. After it,
-// a program that this thread starts inherits no capability and no open file.
+// a program that this thread starts inherits no capability.
 // The warden keeps its own capabilities, so the kernel denies the app all access to it.
 func furnish(layout Layout) error {
 	if err := raiseLoopback(); err != nil {
@@ -32,12 +30,7 @@ func furnish(layout Layout) error {
 	if err := build(layout); err != nil {
 		return err
 	}
-	open, err := os.ReadDir("/proc/self/fd")
-	for _, entry := range open {
-		fd, _ := strconv.Atoi(entry.Name()) // the names are numbers
-		unix.CloseOnExec(fd)
-	}
-	return errors.Join(err, unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0))
+	return unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
 }
 
 func raiseLoopback() error {

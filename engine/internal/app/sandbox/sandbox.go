@@ -10,6 +10,7 @@
 //     standard streams and its Command.
 //  3. The warden runs the app, and reports its Exit.
 //
+// Without namespaces the warden builds nothing. Landlock then denies the app all that the Layout does not name.
 // The warden ends everything when the app exits, or when the engine says stop or dies.
 package sandbox
 
@@ -22,13 +23,22 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 )
 
-// WardenCommand is the first argument that makes the engine's binary a warden.
-const WardenCommand = "sandbox-warden"
+// These first arguments make the engine's binary a warden, or have it start an app under Landlock.
+const (
+	WardenCommand  = "sandbox-warden"
+	ConfineCommand = "sandbox-confine"
+)
+
+// confinement is what Landlock allows an app.
+type confinement struct {
+	Layout
+	// Ports are the TCP ports that it may use.
+	Ports []uint16
+}
 
 // Command is the app to start. Env is its whole environment.
 type Command struct {
@@ -54,11 +64,11 @@ type Exit struct {
 type Box struct {
 	// Proxy and MCP accept the connections that the app makes to their addresses.
 	Proxy, MCP net.Listener
-	// Isolation is Namespaces or ProcessGroup. Only with namespaces does the layout apply.
-	Isolation string
 
-	warden  *exec.Cmd
-	control *net.UnixConn
+	// confined is nil unless the isolation is Landlock.
+	confined *confinement
+	warden   *exec.Cmd
+	control  *net.UnixConn
 }
 
 func open(layout Layout, isolation string) (*Box, error) {
@@ -74,10 +84,10 @@ func open(layout Layout, isolation string) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	var complaint strings.Builder
+	var complaint bytes.Buffer
 	warden := exec.Command(self, WardenCommand, isolation)
 	warden.Env, warden.Dir, warden.ExtraFiles = []string{}, "/", []*os.File{theirs}
-	warden.Stdin, warden.Stderr = bytes.NewReader(description), &complaint
+	warden.Stdin, warden.Stdout = bytes.NewReader(description), &complaint
 	warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if isolation == Namespaces {
 		warden.SysProcAttr = namespaces()
@@ -88,15 +98,26 @@ func open(layout Layout, isolation string) (*Box, error) {
 		control.Close()
 		return nil, cmp.Or(errors.Unwrap(err), err) // the cause alone, without this binary's path
 	}
-	box := &Box{Isolation: isolation, warden: warden, control: control}
+	box := &Box{warden: warden, control: control}
 	if err := box.receiveListeners(); err != nil {
 		control.Close()
 		ended := warden.Wait()
-		_, cause, _ := strings.Cut(strings.TrimSpace(complaint.String()), WardenCommand+": ")
-		return nil, errors.New(cmp.Or(cause, fmt.Sprint(cmp.Or(ended, err))))
+		var failure wardenFailure
+		if json.Unmarshal(complaint.Bytes(), &failure) == nil {
+			return nil, failure
+		}
+		return nil, cmp.Or(ended, err)
+	}
+	if isolation != Namespaces {
+		box.Proxy, box.MCP = ownOnly(box.Proxy), ownOnly(box.MCP)
+	}
+	if isolation == Landlock {
+		box.confined = &confinement{layout, []uint16{portOf(box.Proxy.Addr()), portOf(box.MCP.Addr())}}
 	}
 	return box, nil
 }
+
+func portOf(address net.Addr) uint16 { return address.(*net.TCPAddr).AddrPort().Port() }
 
 func (b *Box) receiveListeners() error {
 	files, err := receiveFiles(b.control, 2)
@@ -114,6 +135,13 @@ func (b *Box) receiveListeners() error {
 func (b *Box) Start(command Command, streams Streams) error {
 	files := []*os.File{streams.Stdin, streams.Stdout, streams.Stderr}
 	defer closeAll(files)
+	if b.confined != nil {
+		description, err := json.Marshal(b.confined)
+		if err != nil {
+			return err
+		}
+		command.Args = append([]string{b.warden.Path, ConfineCommand, string(description)}, command.Args...)
+	}
 	if err := sendFiles(b.control, files); err != nil {
 		return err
 	}

@@ -17,13 +17,22 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	if len(os.Args) > 3 && os.Args[1] == ConfineCommand {
+		log.Fatal(Confine(os.Args[2], os.Args[3:]))
+	}
 	m.Run()
 }
 
 // succeeds reports whether a shell command exits with status 0 in a sandbox.
 func succeeds(t *testing.T, layout Layout, command string) bool {
 	t.Helper()
-	box, err := open(layout, Namespaces)
+	return succeedsWith(t, Namespaces, layout, command)
+}
+
+// succeedsWith gives the command the proxy's port in $PROXY.
+func succeedsWith(t *testing.T, isolation string, layout Layout, command string) bool {
+	t.Helper()
+	box, err := open(layout, isolation)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +42,7 @@ func succeeds(t *testing.T, layout Layout, command string) bool {
 		file, _ := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 		return file
 	}
-	if err := box.Start(Command{Args: []string{"/bin/sh", "-c", command}, Env: []string{"PATH=/usr/bin:/bin"}, Dir: "/"}, Streams{null(), null(), null()}); err != nil {
+	if err := box.Start(Command{Args: []string{"/bin/bash", "-c", command}, Env: []string{"PATH=/usr/bin:/bin", fmt.Sprint("PROXY=", portOf(box.Proxy.Addr()))}, Dir: "/"}, Streams{null(), null(), null()}); err != nil {
 		t.Fatal(err)
 	}
 	return box.Wait().Problem == ""

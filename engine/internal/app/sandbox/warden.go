@@ -8,13 +8,33 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"sync/atomic"
 	"syscall"
 	"time"
 )
 
-// Warden is the main function of a sandbox's first process. Its standard input holds the Layout.
+// Warden is the main function of a sandbox's first process. Its standard input holds the Layout,
+// and its standard output takes a wardenFailure.
 func Warden(isolation string) error {
+	err := keepWatch(isolation)
+	if err != nil {
+		errno, _ := errors.AsType[syscall.Errno](err)
+		_ = json.NewEncoder(os.Stdout).Encode(wardenFailure{err.Error(), errno}) // the engine may have died
+	}
+	return err
+}
+
+// wardenFailure is a warden's error as the engine gets it. Errno is 0 unless a system call failed.
+type wardenFailure struct {
+	Message string
+	Errno   syscall.Errno
+}
+
+func (f wardenFailure) Error() string { return f.Message }
+func (f wardenFailure) Unwrap() error { return f.Errno }
+
+func keepWatch(isolation string) error {
 	// Capabilities belong to a thread, and the app must start from the one that dropped them.
 	runtime.LockOSThread()
 	var layout Layout
@@ -31,6 +51,11 @@ func Warden(isolation string) error {
 		return err
 	}
 	defer scratchParent.Close()
+	if isolation != ProcessGroup {
+		if err := withholdOpenFiles(); err != nil {
+			return err
+		}
+	}
 	if isolation == Namespaces {
 		if err := furnish(layout); err != nil {
 			return err
@@ -43,6 +68,16 @@ func Warden(isolation string) error {
 	err = json.NewEncoder(control).Encode(obey(control, listeners, isolation))
 	if err != nil && layout.Scratch != "" { // the engine has died
 		err = errors.Join(err, scratchParent.RemoveAll(filepath.Base(layout.Scratch)))
+	}
+	return err
+}
+
+// withholdOpenFiles keeps the app from inheriting a file or folder that the user's shell has left open.
+func withholdOpenFiles() error {
+	open, err := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		fd, _ := strconv.Atoi(entry.Name()) // the names are numbers
+		syscall.CloseOnExec(fd)
 	}
 	return err
 }
