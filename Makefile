@@ -63,11 +63,12 @@ histories: build
 	$(MAKE) tables
 
 # One site of the bundled studies and histories. A second call keeps the runs that are finished.
+# verify exits 3 on it, since a history has no captures to check.
 ATLAS := $(notdir $(filter-out scenarios/qwen-code scenarios/releases,$(STUDIES))) history
 atlas: build
 	for study in $(ATLAS); do $(DYETRACE) run scenarios/$$study --agent all --trust --resume --out .dyetrace/atlas/$$study || exit 1; done
 	$(DYETRACE) publish $(addprefix .dyetrace/atlas/,channels $(filter-out channels,$(ATLAS))) scenarios/history/*.history.json --out dist/atlas --overwrite
-	$(DYETRACE) verify dist/atlas
+	$(DYETRACE) verify dist/atlas || test $$? = 3
 
 lint: lint-tools
 	go build ./...
@@ -83,7 +84,7 @@ lint-programs: build lint-tools
 	.ci/check-programs
 
 lint-tools:
-	npm install --prefix .ci --no-package-lock --ignore-scripts --no-audit --no-fund
+	cd .ci && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # Release archives, their checksums and the npm packages. Nothing is published.
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0-dev)

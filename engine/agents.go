@@ -128,18 +128,17 @@ func (agents agentSetups) resolveVersions(ctx context.Context) map[string]string
 	return versions
 }
 
-// pin is what an earlier run recorded of a package, and a later one must find again.
-type pin struct {
-	integrity    string
-	dependencies install.Dependencies
-	// runtime is the package of a pinned Node.js.
-	runtime, runtimeIntegrity string
-}
-
 // install gets the apps of the needed agents, before any run competes with it for the machine.
-func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pins map[string]pin, user *notifier) {
+// They stay in the cache until done is called.
+func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pinned *pins, user *notifier) (done func()) {
 	const atOnce = 3
-	cache, cacheErr := install.Default(user.log)
+	cache, err := install.Default(user.log)
+	if err != nil {
+		for _, agent := range needed {
+			agents[agent].err = errors.Join(agents[agent].err, err)
+		}
+		return func() {}
+	}
 	var recipes []*recipe.Recipe
 	for _, agent := range needed {
 		recipes = append(recipes, agents[agent].ready.Recipe)
@@ -150,32 +149,19 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for _, agent := range needed {
-		setup := agents[agent]
-		setup.err = errors.Join(setup.err, cacheErr)
-		if setup.err != nil {
-			continue
+		if setup := agents[agent]; setup.err == nil {
+			group.Go(func() error {
+				app := setup.ready.Recipe
+				setup.ready.Installed, setup.err = cache.Ensure(ctx, app, pinned.of(app.PackageID()).Dependencies)
+				if setup.err == nil {
+					setup.err = pinned.check(agent.Name, app.PackageID(), setup.ready.Installed)
+				}
+				return nil
+			})
 		}
-		group.Go(func() error {
-			setup.err = setup.install(ctx, cache, pins[setup.ready.Recipe.PackageID()])
-			return nil
-		})
 	}
 	_ = group.Wait() // errors are the agents' own
-}
-
-func (a *agentSetup) install(ctx context.Context, cache *install.Cache, pinned pin) error {
-	installed, err := cache.Ensure(ctx, a.ready.Recipe, pinned.dependencies)
-	if err != nil {
-		return err
-	}
-	a.ready.Installed = installed
-	if pinned.integrity != "" && pinned.integrity != installed.Integrity {
-		return fmt.Errorf("the package %s has the hash %s, not the recorded %s", installed.Package, installed.Integrity, pinned.integrity)
-	}
-	if node := installed.Runtime.Node; node != nil && node.Package == pinned.runtime && node.Integrity != pinned.runtimeIntegrity {
-		return fmt.Errorf("the package %s has the hash %s, not the recorded %s", node.Package, node.Integrity, pinned.runtimeIntegrity)
-	}
-	return nil
+	return cache.Close
 }
 
 func (a *agentSetup) cost() float64 { return max(a.ready.Recipe.Cost, 0.1) }

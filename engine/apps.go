@@ -116,6 +116,7 @@ func Install(ctx context.Context, release Release, log func(string)) (string, er
 	if err != nil {
 		return "", err
 	}
+	defer cache.Close()
 	book := recipe.NewBook(nil)
 	r, err := book.Read(release.App, recipe.Settings{Version: release.Version})
 	if err != nil {
@@ -135,7 +136,7 @@ func Install(ctx context.Context, release Release, log func(string)) (string, er
 }
 
 // Uninstall removes an app's release from the cache, or all its releases if the version is "".
-func Uninstall(ctx context.Context, release Release) (removed []Release, err error) {
+func Uninstall(release Release) (removed []Release, err error) {
 	cache, err := install.Default(nil)
 	if err != nil {
 		return nil, err
@@ -146,8 +147,8 @@ func Uninstall(ctx context.Context, release Release) (removed []Release, err err
 	}
 	for _, candidate := range installed {
 		if candidate.App == release.App && (release.Version == "" || candidate.Version == release.Version) {
-			if err := cache.Remove(ctx, candidate); err != nil {
-				return removed, err
+			if err := cache.Remove(candidate); err != nil {
+				return removed, fmt.Errorf("cannot remove %s@%s: %w", candidate.App, candidate.Version, err)
 			}
 			removed = append(removed, Release{candidate.App, candidate.Version})
 		}

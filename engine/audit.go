@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing/fstest"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/dyetrace/dyetrace/engine/internal/audit"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
@@ -28,6 +31,9 @@ func (r *Recording) Audit(ctx context.Context, options AuditOptions) (*result.Au
 func (s *ServerSet) Audit(ctx context.Context, options AuditOptions) (*result.Audit, error) {
 	job, err := newAuditJob(s, options)
 	if err != nil {
+		return nil, err
+	}
+	if err := job.guardResults(); err != nil {
 		return nil, err
 	}
 	if s.isLive() {
@@ -104,6 +110,17 @@ func (j *auditJob) fileName(server string) string {
 }
 
 func (j *auditJob) log(format string, args ...any) { (&notifier{onLog: j.Log}).log(format, args...) }
+
+// guardResults keeps the real results of tools from other users and from git, and says where they are kept.
+func (j *auditJob) guardResults() error {
+	if !slices.ContainsFunc(j.set.Recordings, (*Recording).hasCalls) {
+		return nil
+	}
+	if j.memory.dir != "" {
+		j.log("the tools' results are also kept in the audit cache, %s, which only you can read", j.memory.dir)
+	}
+	return resultsdir.MakePrivate(j.Out)
+}
 
 // recordClients runs the apps to see how they introduce themselves, and records each server for those clients.
 func (j *auditJob) recordClients(ctx context.Context) error {
@@ -192,7 +209,7 @@ func (j *auditJob) emit() error {
 		return err
 	}
 	for name, data := range generated.study.Files {
-		err = errors.Join(err, resultsdir.WriteFile(filepath.Join(filepath.Dir(j.studyPath()), name), data))
+		err = errors.Join(err, resultsdir.WriteFile(filepath.Join(filepath.Dir(j.studyPath()), name), jsondoc.Escape(data)))
 	}
 	return err
 }
@@ -224,7 +241,7 @@ func (j *auditJob) gate(assessed *result.Audit) error {
 		j.log("there is no telling for some apps or servers, so %s is left as it was", j.Baseline)
 	} else if j.Update {
 		accepted.Update(assessed)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(j.Baseline), 0o755), jsondoc.WriteFile(j.Baseline, accepted)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(j.Baseline), 0o755), renameio.WriteFile(j.Baseline, jsondoc.Reviewable(accepted), 0o644)); err != nil {
 			return &BrokenOff{err}
 		}
 		j.log("wrote %s", j.Baseline)

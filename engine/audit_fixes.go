@@ -41,7 +41,7 @@ func (j *auditJob) tryFixes(ctx context.Context, assessed audit.Assessment) (*re
 	}
 	write(resultsdir.FixedName+".patch", outcome.Patch)
 	for _, server := range outcome.Servers {
-		write(fileFor(resultsdir.FixedName, j.fileName(server.Name)), jsondoc.Indented(server.Recording))
+		write(fileFor(resultsdir.FixedName, j.fileName(server.Name)), jsondoc.Reviewable(server.Recording))
 	}
 	if err != nil {
 		return nil, &BrokenOff{err}

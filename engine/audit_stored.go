@@ -49,7 +49,7 @@ func reassess(s *study.Study, results *result.Results, stated *result.Audit) (*r
 	if err != nil {
 		return nil, err
 	}
-	derived.Skipped = stated.Skipped
+	derived.Skipped, derived.WithheldCalls = stated.Skipped, stated.WithheldCalls
 	return derived.Audit, nil
 }
 

@@ -42,14 +42,15 @@ type bisector struct {
 // Bisect finds the neighbouring releases between which the verdicts of the one
 // agent in options change. Each release's results go into a folder within options.Out.
 func (s *Study) Bisect(ctx context.Context, from, to string, options Options) (*Bisection, error) {
-	if len(options.Agents) != 1 {
-		return nil, errors.New("name one agent with --agent")
-	}
 	jobs, err := s.study.Plan(options.Selection)
 	if err != nil {
 		return nil, err
 	}
-	agent := jobs[0].Agent
+	agent, err := onlyAgent(options.Agents, jobs)
+	if err != nil {
+		return nil, err
+	}
+	options.Agents = []string{agent.Name}
 	if !slices.ContainsFunc(jobs, func(job study.Job) bool {
 		return !job.Scenario.Live && slices.ContainsFunc(job.Scenario.Expectations, func(e *study.Expectation) bool { return slices.Contains(e.Agents, agent) })
 	}) {

@@ -63,8 +63,8 @@ type Study struct {
 	Published *Selection
 	// versions override the agents' own, by name.
 	versions map[string]string
-	// pins are the hashes that a run must find, by package.
-	pins map[string]pin
+	// pins are the hashes that a run must find.
+	pins *pins
 	// memory is nil unless the study is an audit's.
 	memory *runMemory
 }

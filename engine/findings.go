@@ -97,12 +97,7 @@ func (b *Baseline) Exists() bool { return b.earlier != nil }
 
 // Pin makes the study install the baseline's dependencies, and keeps it from
 // starting an app if the hash of any package differs from the baseline's.
-func (b *Baseline) Pin() {
-	b.study.pins = map[string]pin{}
-	for _, agent := range b.earlier.Agents {
-		b.study.pins[agent.Package] = pin{agent.Integrity, b.earlier.Dependencies[agent.Package], agent.Runtime, agent.RuntimeIntegrity}
-	}
-}
+func (b *Baseline) Pin() { b.study.pins = newPins(b.earlier) }
 
 // Drift lists how results differ from the baseline, within the selection that they come from.
 func (b *Baseline) Drift(results *result.Results, selection Selection) []result.Change {

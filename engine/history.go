@@ -53,7 +53,7 @@ func (s *Study) History(ctx context.Context, options HistoryOptions) (*result.Hi
 	if err := h.chooseReleases(ctx); err != nil {
 		return nil, err
 	}
-	room, err := h.newCacheRoom(ctx)
+	room, err := h.newCacheRoom()
 	if err != nil {
 		return nil, err
 	}
@@ -83,10 +83,10 @@ func (h *historian) begin() error {
 	if err != nil {
 		return err
 	}
-	h.agent = jobs[0].Agent
+	h.agent, err = onlyAgent(h.Agents, jobs)
 	switch {
-	case len(h.Agents) != 1 || slices.ContainsFunc(jobs, func(job study.Job) bool { return job.Agent != h.agent }):
-		return errors.New("name one agent with --agent")
+	case err != nil:
+		return err
 	case h.Update && h.study.Bundled():
 		return errBundled
 	case h.Update && h.study.Published != nil:
@@ -112,6 +112,14 @@ func (h *historian) begin() error {
 	return nil
 }
 
+// onlyAgent is the one agent that a history or a bisection is of. A name may also be that of a group.
+func onlyAgent(names []string, jobs []study.Job) (*study.Agent, error) {
+	if len(names) != 1 || slices.ContainsFunc(jobs, func(job study.Job) bool { return job.Agent != jobs[0].Agent }) {
+		return nil, errors.New("name one agent with --agent, and no group of several")
+	}
+	return jobs[0].Agent, nil
+}
+
 // chooseReleases lists the range, and takes in what an earlier history knows.
 func (h *historian) chooseReleases(ctx context.Context) error {
 	earlier, err := h.readEarlier()
@@ -119,7 +127,7 @@ func (h *historian) chooseReleases(ctx context.Context) error {
 		return err
 	}
 	if earlier != nil {
-		h.From = cmp.Or(h.From, earlier.Releases[0])
+		h.From = cmp.Or(h.From, slices.Concat(earlier.Range, earlier.Releases)[0])
 	}
 	h.history.Releases, err = h.study.releasesBetween(ctx, h.agent, h.From, h.To)
 	if err != nil {
@@ -127,11 +135,13 @@ func (h *historian) chooseReleases(ctx context.Context) error {
 	}
 	if h.Shards > 0 {
 		h.history.Narrow(h.Shard, h.Shards)
-		h.history.Shard = fmt.Sprintf("%d/%d", h.Shard, h.Shards)
 	}
 	if earlier != nil {
 		if earlier.Shard != h.history.Shard {
 			return fmt.Errorf("the earlier history is of shard %q; give the same --shard", earlier.Shard)
+		}
+		if earlier.Range != nil && !slices.Equal(earlier.Range, h.history.Range) {
+			return fmt.Errorf("the earlier shard is of the range %s; give the same --from and --to", strings.Join(earlier.Range, " to "))
 		}
 		if err := h.extend(ctx, earlier); err != nil {
 			return err
@@ -158,6 +168,8 @@ func (h *historian) readEarlier() (*history.History, error) {
 		}
 		if err == nil && (earlier.Agent != h.agent.Name || earlier.App != h.agent.App) {
 			err = fmt.Errorf("%s is the history of agent %q on %s", path, earlier.Agent, earlier.App)
+		} else if err == nil && i == 0 && !h.study.madeHistory(h.Out, earlier) {
+			err = fmt.Errorf("%s holds the history of another study, %q; name another folder, or pass --overwrite to replace it", h.Out, earlier.Title)
 		}
 		return earlier, err
 	}

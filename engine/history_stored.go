@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/history"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
@@ -53,28 +52,28 @@ func claimHistoryFolder(dir string, overwrite bool) error {
 
 // MergeHistories joins all shards of one history in a new folder.
 func MergeHistories(paths []string, out string, overwrite bool) (*result.History, error) {
-	var whole *history.History
-	var shards []string
+	var names []string
+	shards, pathOf := map[string]*history.History{}, map[*history.History]string{}
 	for _, path := range paths {
 		shard, err := history.Read(historyFile(path))
 		if err != nil {
 			return nil, err
 		}
-		shards = append(shards, shard.Shard)
+		names, shards[shard.Shard], pathOf[shard] = append(names, shard.Shard), shard, path
+	}
+	var whole, before *history.History
+	for i := range paths {
+		wanted := fmt.Sprintf("%d/%d", i+1, len(paths))
+		shard := shards[wanted]
+		if shard == nil {
+			return nil, fmt.Errorf("these are the shards %q, so %s is missing or there are more", names, wanted)
+		}
 		if whole == nil {
 			whole = shard
-			continue
+		} else if err := whole.Append(shard); err != nil {
+			return nil, fmt.Errorf("%s and %s %w", pathOf[before], pathOf[shard], err)
 		}
-		sameScenario := func(a, b *history.Scenario) bool { return a.Inputs == b.Inputs }
-		if shard.Agent != whole.Agent || shard.Method != whole.Method || !slices.EqualFunc(shard.Scenarios, whole.Scenarios, sameScenario) {
-			return nil, fmt.Errorf("%s and %s are histories of different studies, agents or scenarios", paths[0], path)
-		}
-		whole.Absorb(shard)
-	}
-	for i := range paths {
-		if wanted := fmt.Sprintf("%d/%d", i+1, len(paths)); !slices.Contains(shards, wanted) {
-			return nil, fmt.Errorf("these are the shards %q, so %s is missing or there are more", shards, wanted)
-		}
+		before = shard
 	}
 	if IsHistory(out) && !overwrite {
 		return nil, fmt.Errorf("%s holds an earlier history; pass --overwrite to replace it", out)
@@ -82,6 +81,6 @@ func MergeHistories(paths []string, out string, overwrite bool) (*result.History
 	if err := claimHistoryFolder(out, false); err != nil {
 		return nil, err
 	}
-	whole.Shard = ""
+	whole.Shard, whole.Range = "", nil
 	return whole.Summary(), resultsdir.WriteFile(filepath.Join(out, history.Name), whole.Text())
 }

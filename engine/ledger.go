@@ -142,9 +142,7 @@ func share[T any](l *ledger, value T) T {
 // results orders the runs by scenario, agent and repeat, and judges them.
 func (l *ledger) results() *result.Results {
 	results := &result.Results{Format: result.Format, Method: result.Method, Title: l.of.Title, Question: l.of.Question, Scenarios: []result.Scenario{}, Runs: l.runs}
-	if selection := l.folder.Request.Selection; selection.Shards > 0 {
-		results.Shard = fmt.Sprintf("%d/%d", selection.Shard, selection.Shards)
-	}
+	results.Shard = shardName(l.folder.Request.Selection)
 	order := map[[2]string]int{}
 	for _, scenario := range l.of.Scenarios {
 		results.Scenarios = append(results.Scenarios, describeScenario(scenario))

@@ -98,6 +98,6 @@ func openShards(dirs []string) (shards []*Stored, whole resultsdir.Request, err 
 	if len(missing) > 0 {
 		return nil, whole, fmt.Errorf("these shards are missing: %s", strings.Join(missing, ", "))
 	}
-	whole.Selection.Shard, whole.Selection.Shards, whole.Versions = 0, 0, versions
+	whole.Selection.Shard, whole.Selection.Shards, whole.Versions, whole.Origin = 0, 0, versions, ""
 	return shards, whole, nil
 }

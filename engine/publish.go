@@ -31,6 +31,10 @@ type PublishOptions struct {
 	Overwrite bool
 	// Raw keeps the apps' own text in the evidence.
 	Raw bool
+	// WithResults keeps the calls of a recording, whose results are the user's real data.
+	WithResults bool
+	// Log may be nil.
+	Log func(message string)
 	// Render writes a study's page. RenderAtlas gives the files that an atlas has besides its studies and histories, by path.
 	Render      func(io.Writer, *result.Page) error
 	RenderAtlas func(*result.Atlas) (map[string][]byte, error)
@@ -42,11 +46,16 @@ type PublishOptions struct {
 // evidence must give the same findings as the raw captures.
 func (s *Stored) Publish(options PublishOptions) error {
 	return options.stage(func(staging string) error {
-		original, err := s.Check(nil)
+		from, cleanUp, err := s.publishable(options)
 		if err != nil {
 			return err
 		}
-		p := &publisher{from: s, to: staging, PublishOptions: options, scrubber: site.NewScrubber()}
+		defer cleanUp()
+		original, err := from.Check(nil)
+		if err != nil {
+			return err
+		}
+		p := &publisher{from: from, to: staging, PublishOptions: options, scrubber: site.NewScrubber()}
 		return p.write(original)
 	})
 }
@@ -179,7 +188,7 @@ func (p *publisher) writeStudy() (*Stored, error) {
 		}
 	}
 	request := p.from.folder.Request
-	request.Study.Shown = resultsdir.StudyName
+	request.Study.Shown, request.Origin = resultsdir.StudyName, ""
 	published := &Stored{folder: resultsdir.At(p.to)}
 	published.folder.Request = request
 	scrubbed, err := published.study()

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -38,7 +39,12 @@ func newRunMemory(afresh bool) *runMemory {
 	if err != nil || ownDigest() == "" {
 		return &runMemory{}
 	}
-	return &runMemory{dir: filepath.Join(cache.Dir, "audits"), afresh: afresh}
+	// The runs hold the real results of tools, so a cache that others could read is not used.
+	dir := filepath.Join(cache.Dir, "audits")
+	if errors.Join(os.MkdirAll(dir, 0o755), os.Chmod(dir, 0o700)) != nil {
+		return &runMemory{}
+	}
+	return &runMemory{dir: dir, afresh: afresh}
 }
 
 // ownDigest identifies this build, since another may make a run differently. It is "" if the program cannot be read.

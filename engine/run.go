@@ -77,9 +77,12 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 		return nil, err
 	}
 	defer out.Close()
+	if err := s.checkResume(out, options.Live); err != nil {
+		return nil, err
+	}
 	sameStudy := out.Request.Digest == s.study.Digest()
 	request := resultsdir.Request{
-		Study: s.study.Location, Digest: s.study.Digest(), Selection: options.Selection, Live: options.Live, Versions: agents.resolveVersions(ctx),
+		Study: s.study.Location, Origin: s.originFrom(out.Dir), Digest: s.study.Digest(), Selection: options.Selection, Live: options.Live, Versions: agents.resolveVersions(ctx),
 	}
 	if err := errors.Join(out.Begin(request, s.study.Files), out.HideFromGit()); err != nil {
 		return nil, &BrokenOff{err}
@@ -100,7 +103,8 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	} else if reused > 0 {
 		user.log("reusing %d runs of an earlier audit of the same recording; %d to make", reused, len(runs.pending()))
 	}
-	agents.install(ctx, runs.pendingAgents(), s.pins, user)
+	done := agents.install(ctx, runs.pendingAgents(), s.pins, user)
+	defer done()
 	stored := makeRuns(ctx, runs, agents, options, user)
 
 	results := runs.results()

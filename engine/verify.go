@@ -19,47 +19,56 @@ import (
 
 // Verification is what checking a site found.
 type Verification struct {
-	// Differences are the ways in which the site is not sound.
-	Differences []string
-	// Corrections are values that the release which made the site is known to have read wrongly.
-	// They are no sign of tampering, but they should not be quoted.
+	// Hashes are the files against the manifest. Data is the results, the audit and the histories against the
+	// evidence. Pages are what a reader sees against that data.
+	Hashes, Data, Pages Checked
+	// Corrections are values that differ as the method which the site names is known to have misread them. They should not be quoted.
 	Corrections []string
-	// Unchecked says, in sentences, what could not be checked.
-	Unchecked []string
 	// Results are derived from the site's evidence; those of an atlas have all its runs and verdicts. They are nil if it cannot be read.
 	Results *result.Results
 }
 
-// Verify is VerifySite without the corrections.
-func Verify(dir string) (differences []string, _ *result.Results, _ error) {
-	v, err := VerifySite(dir)
-	return v.Differences, v.Results, err
+// Checked is the outcome for one part of a site.
+type Checked struct {
+	// Differences are the ways in which it is not sound. Unchecked says, in sentences, what could not be checked.
+	Differences, Unchecked []string
 }
 
-// VerifySite is VerifyWith without the pages.
-func VerifySite(dir string) (Verification, error) { return VerifyWith(dir, VerifyOptions{}) }
+func (c *Checked) differs(lines ...string) { c.Differences = append(c.Differences, lines...) }
 
-// VerifyWith checks the hashes of a site or an atlas, and derives every observation, verdict and page again from its evidence.
-func VerifyWith(dir string, options VerifyOptions) (v Verification, err error) {
+func (c *Checked) cannotCheck(sentences ...string) {
+	c.Unchecked = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Unchecked, sentences))))
+}
+
+// Verdict is Fail if anything differs, and Pass only if everything was checked.
+func (v Verification) Verdict() result.Verdict {
+	switch {
+	case len(v.Hashes.Differences)+len(v.Data.Differences)+len(v.Pages.Differences) > 0:
+		return result.Fail
+	case len(v.Data.Unchecked)+len(v.Pages.Unchecked) > 0:
+		return result.Inconclusive
+	}
+	return result.Pass
+}
+
+// Verify checks the hashes of a site or an atlas, and derives every observation, verdict and page again from its evidence.
+func Verify(dir string, options VerifyOptions) (v Verification, err error) {
 	manifest, err := site.ReadManifest(dir)
 	if err != nil {
 		return v, err
 	}
-	v.Differences, err = manifest.Check(dir)
+	v.Hashes.Differences, err = manifest.Check(dir)
 	if err != nil {
 		return v, err
 	}
-	edited := len(v.Differences) > 0
 	if manifest.Atlas != nil {
 		err = v.checkAtlas(dir, manifest, options)
 	} else {
 		err = v.derive(dir, manifest, options)
 	}
-	slices.Sort(v.Unchecked)
-	v.Unchecked = slices.Compact(v.Unchecked)
-	if err != nil && edited {
+	if err != nil && len(v.Hashes.Differences) > 0 {
 		// An edit that the hashes show explains why the rest cannot be read.
-		return Verification{Differences: append(v.Differences, err.Error())}, nil
+		return Verification{Hashes: v.Hashes, Data: Checked{Differences: []string{err.Error()}}, Pages: Checked{Unchecked: []string{"They need the data."}}}, nil
 	}
 	return v, err
 }
@@ -86,24 +95,41 @@ func (v *Verification) derive(dir string, manifest *site.Manifest, options Verif
 	}
 	corrected := stated
 	if stated.Method < result.Method {
+		// Anyone can name an earlier method, so nothing that only it would explain counts as checked.
+		v.Data.cannotCheck("The results name an earlier method, which this release cannot repeat. Publish them again with this one.")
 		upgrade.Complete(stated, derived)
 		corrected = upgrade.Correct(s.own, stated, derived)
 		compare(&v.Corrections, resultsdir.ResultsName, keyed(stated), keyed(corrected))
 	}
-	compare(&v.Differences, resultsdir.ResultsName, keyed(corrected), keyed(derived))
+	compare(&v.Data.Differences, resultsdir.ResultsName, keyed(corrected), keyed(derived))
+	if stated.Method >= result.Method && len(v.Data.Differences) == 0 {
+		v.compareWording(resultsdir.ResultsName, stated, derived, manifest.Generator == options.Generator)
+	}
 	if s.own.Digest() != s.folder.Request.Digest {
-		v.Differences = append(v.Differences, "the study is not the one that was run")
+		v.Data.differs("the study is not the one that was run")
 	}
 	designs, err := s.checkDesigns()
 	if err != nil {
 		return err
 	}
-	v.Differences, v.Results = append(v.Differences, designs...), derived
-	return errors.Join(v.deriveAudit(s, stated), v.checkPage(s, manifest, options))
+	v.Data.differs(designs...)
+	v.Results = derived
+	return errors.Join(v.deriveAudit(s, stated, manifest.Generator == options.Generator), v.checkPage(s, manifest, options))
+}
+
+// compareWording compares all of a file whose measurements agree. Another release may word reasons and advice otherwise.
+func (v *Verification) compareWording(file string, stated, derived any, isOwn bool) {
+	var differences []string
+	compare(&differences, file, jsondoc.Of(stated), jsondoc.Of(derived))
+	if isOwn {
+		v.Data.differs(differences...)
+	} else if len(differences) > 0 {
+		v.Data.cannotCheck("The measurements in " + file + " agree, but its reasons or advice are not in this release's words.")
+	}
 }
 
 // deriveAudit holds a site's audit, if it has one, against its results.
-func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
+func (v *Verification) deriveAudit(s *Stored, stated *result.Results, isOwn bool) error {
 	audit, err := s.Audit()
 	if audit == nil || err != nil {
 		return err
@@ -112,10 +138,12 @@ func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
 	if err != nil {
 		return err
 	}
-	// Advice is worded by the release that gives it; the measurements must agree.
+	statedWords, derivedWords := jsondoc.Of(audit), jsondoc.Of(derived)
 	audit.Findings, derived.Findings = losses(audit), losses(derived)
 	if stated.Method >= result.Method {
-		compare(&v.Differences, resultsdir.AuditName, jsondoc.Of(audit), jsondoc.Of(derived))
+		if compare(&v.Data.Differences, resultsdir.AuditName, jsondoc.Of(audit), jsondoc.Of(derived)); len(v.Data.Differences) == 0 {
+			v.compareWording(resultsdir.AuditName, statedWords, derivedWords, isOwn)
+		}
 		return nil
 	}
 	// An earlier audit must follow from the results that it states, whose corrections are listed already.
@@ -126,7 +154,7 @@ func (v *Verification) deriveAudit(s *Stored, stated *result.Results) error {
 	again.Findings = losses(again)
 	compare(&v.Corrections, resultsdir.AuditName, jsondoc.Of(map[string]any{"losses": rulesOf(audit)}), jsondoc.Of(map[string]any{"losses": rulesOf(derived)}))
 	upgrade.CorrectAudit(audit, again)
-	compare(&v.Differences, resultsdir.AuditName, jsondoc.Of(audit), jsondoc.Of(again))
+	compare(&v.Data.Differences, resultsdir.AuditName, jsondoc.Of(audit), jsondoc.Of(again))
 	return nil
 }
 

@@ -12,11 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/store/site"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// VerifyOptions are what it takes to make a site's pages again. They are as in PublishOptions. Without them no page is checked.
+// VerifyOptions are what it takes to make a site's pages again. They are as in PublishOptions.
 type VerifyOptions struct {
 	Generator   string
 	Render      func(io.Writer, *result.Page) error
@@ -27,35 +28,44 @@ type VerifyOptions struct {
 func (v *Verification) checkPage(s *Stored, manifest *site.Manifest, options VerifyOptions) error {
 	command := reproduce(s)
 	// Another release may ask for trust in other things.
-	if stated := manifest.Reproduce; stated != command && (manifest.Generator == options.Generator && options.Generator != "" || withoutTrust(stated) != withoutTrust(command)) {
-		v.Differences = append(v.Differences, fmt.Sprintf("%s: the command to reproduce it is %q, but the study gives %q", site.ManifestName, stated, command))
-	}
-	if options.Render == nil {
-		v.Unchecked = append(v.Unchecked, "The page was checked by its hash only.")
-		return nil
+	if stated := manifest.Reproduce; stated != command && (manifest.Generator == options.Generator || withoutTrust(stated) != withoutTrust(command)) {
+		v.Data.differs(fmt.Sprintf("%s: the command to reproduce it is %q, but the study gives %q", site.ManifestName, stated, command))
 	}
 	page, err := s.render(command, manifest.Generator, options.Render)
-	if err == nil {
-		v.checkRendered(s.Dir(), manifest, options, map[string][]byte{site.PageName: page})
+	if err != nil {
+		return err
 	}
-	return err
+	isSource := func(name string) bool {
+		inStudy, isStudy := strings.CutPrefix(name, resultsdir.StudyName+"/")
+		_, isRead := s.own.Files[inStudy]
+		isCapture := slices.ContainsFunc(v.Results.Runs, func(run result.Run) bool { return name == resultsdir.CapturesName+"/"+run.ID+".json" })
+		return isStudy && isRead || isCapture || slices.Contains([]string{resultsdir.RequestName, resultsdir.ResultsName, resultsdir.AuditName}, name)
+	}
+	v.checkRendered(s.Dir(), manifest, options, map[string][]byte{site.PageName: page}, isSource)
+	return nil
 }
 
 func withoutTrust(command string) string { return strings.TrimSuffix(command, " --trust") }
 
-// checkRendered compares files with what this release makes of the same evidence. Only its own must be the same.
-func (v *Verification) checkRendered(dir string, manifest *site.Manifest, options VerifyOptions, files map[string][]byte) {
+// checkRendered holds all files but the sources against what this release makes of those.
+// A site can name any release as its maker, so a difference in another's pages leaves them unchecked.
+func (v *Verification) checkRendered(dir string, manifest *site.Manifest, options VerifyOptions, files map[string][]byte, isSource func(name string) bool) {
 	var differing []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stored, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name))); err != nil || !bytes.Equal(stored, files[name]) {
 			differing = append(differing, name+" is not what the evidence gives")
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(manifest.Files)) {
+		if files[name] == nil && !isSource(name) {
+			differing = append(differing, name+" is no part of the site")
+		}
+	}
 	if manifest.Generator == options.Generator {
-		v.Differences = append(v.Differences, differing...)
+		v.Pages.differs(differing...)
 	} else if len(differing) > 0 {
-		v.Unchecked = append(v.Unchecked, fmt.Sprintf("It says that another dyetrace made it (%s), so its pages were checked by their hashes only. "+
-			"Verify it with that release, or publish its results again with this one.", cmp.Or(manifest.Generator, "one that names no version")))
+		v.Pages.cannotCheck(fmt.Sprintf("They are not what this release makes, and the site says that another made them (%s). "+
+			"Verify it with that release, or publish it again with this one.", cmp.Or(manifest.Generator, "one that names no version")))
 	}
 }
 
@@ -63,50 +73,44 @@ func (v *Verification) checkRendered(dir string, manifest *site.Manifest, option
 func (v *Verification) checkAtlas(dir string, manifest *site.Manifest, options VerifyOptions) error {
 	v.Results = &result.Results{}
 	for _, name := range manifest.Atlas.Studies {
-		part, err := VerifyWith(filepath.Join(dir, atlasStudies, name), options)
+		part, err := Verify(filepath.Join(dir, atlasStudies, name), options)
 		if err != nil {
 			return err
 		}
 		v.absorb(path.Join(atlasStudies, name), part)
-		// Otherwise one study's page could be changed by saying that another release made it.
 		if own, err := site.ReadManifest(filepath.Join(dir, atlasStudies, name)); err != nil || own.Generator != manifest.Generator {
-			v.Differences = append(v.Differences, path.Join(atlasStudies, name)+" names another dyetrace than the atlas")
+			v.Pages.differs(path.Join(atlasStudies, name) + " names another dyetrace than the atlas")
 		}
 	}
 	atlas, conflicts, err := readAtlas(dir, manifest)
 	if err != nil {
 		return err
 	}
-	v.Differences = append(v.Differences, conflicts...)
+	v.Data.differs(conflicts...)
 	if len(atlas.Histories) > 0 {
-		v.Unchecked = append(v.Unchecked, "A history has no captures. It was held against the results where both have a release, and only `dyetrace history` can check the rest.")
-	}
-	if options.RenderAtlas == nil {
-		return nil
+		v.Data.cannotCheck("A history has no captures. It was held against the results where both have a release, and only `dyetrace history` can check the rest.")
 	}
 	files, err := options.RenderAtlas(atlas)
 	if err != nil {
 		return err
 	}
-	v.checkRendered(dir, manifest, options, files)
-	for _, name := range slices.Sorted(maps.Keys(manifest.Files)) {
+	v.checkRendered(dir, manifest, options, files, func(name string) bool {
 		inStudy := func(study string) bool { return strings.HasPrefix(name, path.Join(atlasStudies, study)+"/") }
-		isSource := slices.ContainsFunc(manifest.Atlas.Studies, inStudy) || slices.ContainsFunc(atlas.Histories, func(h result.PublishedHistory) bool { return h.Path == name })
-		if !isSource && files[name] == nil && manifest.Generator == options.Generator {
-			v.Differences = append(v.Differences, name+" is no part of the atlas")
-		}
-	}
+		return slices.ContainsFunc(manifest.Atlas.Studies, inStudy) || slices.ContainsFunc(atlas.Histories, func(h result.PublishedHistory) bool { return h.Path == name })
+	})
 	return nil
 }
 
 func (v *Verification) absorb(folder string, part Verification) {
-	for _, line := range part.Differences {
-		v.Differences = append(v.Differences, folder+": "+line)
+	for whole, own := range map[*Checked]Checked{&v.Hashes: part.Hashes, &v.Data: part.Data, &v.Pages: part.Pages} {
+		for _, line := range own.Differences {
+			whole.differs(folder + ": " + line)
+		}
+		whole.cannotCheck(own.Unchecked...)
 	}
 	for _, line := range part.Corrections {
 		v.Corrections = append(v.Corrections, folder+": "+line)
 	}
-	v.Unchecked = append(v.Unchecked, part.Unchecked...)
 	if part.Results != nil {
 		v.Results.Runs = append(v.Results.Runs, part.Results.Runs...)
 		v.Results.Expectations = append(v.Results.Expectations, part.Results.Expectations...)

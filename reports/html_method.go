@@ -42,8 +42,8 @@ type fileLink struct{ Name, URL string }
 func newMethodView(page *result.Page, base string) methodView {
 	v := methodView{Programs: programs(page.Results), Limits: caveats(page.Results), Reproduce: page.Reproduce, Generator: page.Generator}
 	var dates, apps []string
-	modes, isolations := map[result.Mode]int{}, map[string]int{}
-	made, sealed, inTerminal := 0, 0, 0
+	modes, isolations, sealed := map[result.Mode]int{}, map[string]int{}, map[string]int{}
+	made, inTerminal := 0, 0
 	for _, run := range page.Results.Runs {
 		if run.Status == result.NotLive {
 			continue
@@ -52,7 +52,7 @@ func newMethodView(page *result.Page, base string) methodView {
 		modes[run.Mode]++
 		isolations[run.Isolation]++
 		if run.Visible == result.Sealed {
-			sealed++
+			sealed[run.Isolation]++
 		}
 		if run.Interface == result.Terminal {
 			inTerminal++
@@ -80,8 +80,14 @@ func newMethodView(page *result.Page, base string) methodView {
 	if n := isolations["namespaces"]; n > 0 {
 		v.say("In %s the app had a fresh home and its own user, network and process namespaces, so its traffic could reach only the proxy.", Count(n, "run"))
 	}
-	if sealed > 0 {
-		v.say("In %s the app could see no files but the system's programs and libraries, its own release and its scratch folder.", Count(sealed, "run"))
+	if n := sealed["namespaces"]; n > 0 {
+		v.say("In %s the app could see no files but the system's programs and libraries, its own release and its scratch folder.", Count(n, "run"))
+	}
+	if n := isolations["landlock"]; n > 0 {
+		v.say("In %s the app had a fresh home, and Landlock limited the TCP ports that it could use.", Count(n, "run"))
+	}
+	if n := sealed["landlock"]; n > 0 {
+		v.say("In %s Landlock let the app open no files but the system's own, its release and its scratch folder.", Count(n, "run"))
 	}
 	if len(dates) > 0 {
 		days := strings.Join(slices.Compact([]string{slices.Min(dates), slices.Max(dates)}), " to ")
@@ -126,6 +132,9 @@ func (v *methodView) addLimits(page *result.Page) {
 	limit(true, "The results hold for these exact releases. Another release can differ.")
 	limit(has(result.Error), "A run with an error proves nothing, not even that a text is absent.")
 	limit(has(result.NotLive), "Runs that need a live model were skipped.")
+	if audit := page.Audit; audit != nil && audit.WithheldCalls > 0 {
+		limit(true, "The audit also made "+Count(audit.WithheldCalls, "tool call")+". The runs here end before that, so this page says nothing of any tool's result.")
+	}
 	limit(results.Shard != "", "These are only the runs of shard "+results.Shard+".")
 	limit(len(page.Evidence) < len(results.Runs), fmt.Sprintf("This page holds the evidence of %s of %s. Bars, timelines and excerpts show one run each; tables and rates count all.", thousands(len(page.Evidence)), Count(len(results.Runs), "run")))
 }

@@ -88,7 +88,7 @@ func newAppsCheck() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeApp,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := chooseOut(&options.Options, "check"); err != nil {
+			if err := chooseOut(&options.Options, "check", nil); err != nil {
 				return err
 			}
 			check, err := engine.CheckApp(cmd.Context(), args[0], options)
@@ -126,7 +126,7 @@ func installApps(cmd *cobra.Command, args []string) error {
 func removeApps(cmd *cobra.Command, args []string) error {
 	for _, arg := range args {
 		app, version, _ := strings.Cut(arg, "@")
-		removed, err := engine.Uninstall(cmd.Context(), engine.Release{App: app, Version: version})
+		removed, err := engine.Uninstall(engine.Release{App: app, Version: version})
 		for _, release := range removed {
 			say(cmd, "removed %s", release)
 		}

@@ -56,7 +56,7 @@ Rules:` + ruleList(),
 }
 
 func (o *auditOptions) run(cmd *cobra.Command, command []string) error {
-	if err := errors.Join(o.Check(), chooseOut(&o.Options, "audit")); err != nil {
+	if err := errors.Join(o.Check(), chooseOut(&o.Options, "audit", nil)); err != nil {
 		return err
 	}
 	servers, err := o.servers(cmd.Context(), command)

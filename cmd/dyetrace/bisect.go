@@ -26,7 +26,7 @@ With the same --out, releases that were run before are not run again.`,
 			if err != nil {
 				return err
 			}
-			if err := chooseOut(&options, "bisect"); err != nil {
+			if err := chooseOut(&options, "bisect", nil); err != nil {
 				return err
 			}
 			found, err := study.Bisect(cmd.Context(), from, to, options)

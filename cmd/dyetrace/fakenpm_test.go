@@ -16,6 +16,8 @@ func fakeNPM() {
 	args := os.Args[1:]
 	last := args[len(args)-1]
 	switch last {
+	case "globalconfig":
+		fmt.Println("/nonexistent/npmrc")
 	case "dist-tags.latest":
 		fmt.Println(`"1.40.0"`)
 	case "versions":

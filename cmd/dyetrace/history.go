@@ -31,7 +31,7 @@ It exits 0 with a history, and 3 if a scenario ran on no release or a change cou
 			if err != nil {
 				return err
 			}
-			if err := chooseOut(&options.Options, "history"); err != nil {
+			if err := chooseOut(&options.Options, "history", func(dir string) bool { return study.ResumesHistory(dir, options.Selection) }); err != nil {
 				return err
 			}
 			found, err := study.History(cmd.Context(), options)

@@ -15,7 +15,7 @@ func newMerge() *cobra.Command {
 		Args:              takes(1, -1),
 		ValidArgsFunction: completeDir,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := chooseOut(&options, "merged"); err != nil {
+			if err := chooseOut(&options, "merged", nil); err != nil {
 				return err
 			}
 			if engine.IsHistory(args[0]) {

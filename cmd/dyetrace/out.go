@@ -23,8 +23,9 @@ func addOut(cmd *cobra.Command, options *engine.Options) {
 	cmd.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace earlier results in the folder")
 }
 
-// chooseOut names a new results folder after a study or, to resume, finds its newest one.
-func chooseOut(options *engine.Options, subject string) error {
+// chooseOut names a new results folder after a study or, to resume, finds the newest one that resumes accepts.
+// Studies in different places can have the same name.
+func chooseOut(options *engine.Options, subject string, resumes func(dir string) bool) error {
 	if options.Out != "" {
 		return nil
 	}
@@ -34,14 +35,13 @@ func chooseOut(options *engine.Options, subject string) error {
 	}
 	prefix := strings.TrimSuffix(filepath.Base(absolute), ".cue") + "-"
 	earlier, _ := os.ReadDir(defaultOut) // there may be none
-	earlier = slices.DeleteFunc(earlier, func(entry os.DirEntry) bool {
-		rest, ok := strings.CutPrefix(entry.Name(), prefix)
-		_, err := time.Parse(stamp, rest)
-		return !ok || err != nil
-	})
-	if options.Resume && len(earlier) > 0 {
-		options.Out = filepath.Join(defaultOut, earlier[len(earlier)-1].Name())
-		return nil
+	for _, entry := range slices.Backward(earlier) {
+		rest, named := strings.CutPrefix(entry.Name(), prefix)
+		dir := filepath.Join(defaultOut, entry.Name())
+		if _, err := time.Parse(stamp, rest); options.Resume && named && err == nil && resumes(dir) {
+			options.Out = dir
+			return nil
+		}
 	}
 	for when := time.Now().UTC(); err == nil; when = when.Add(time.Second) {
 		options.Out = filepath.Join(defaultOut, prefix+when.Format(stamp))

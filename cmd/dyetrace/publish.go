@@ -10,7 +10,7 @@ import (
 )
 
 func newPublish() *cobra.Command {
-	options := engine.PublishOptions{Render: reports.HTML, RenderAtlas: reports.Atlas, Generator: version()}
+	options := engine.PublishOptions{Render: reports.HTML, RenderAtlas: reports.Atlas, Generator: version(), Log: note}
 	cmd := &cobra.Command{
 		Use:   "publish DIR... --out SITE",
 		Short: "Write a static site that others can verify and reproduce",
@@ -18,6 +18,7 @@ func newPublish() *cobra.Command {
 the study, the evidence and a manifest of hashes.
 
 The evidence keeps the requests' structure and the servers' text; the apps' own text is masked.
+A recording's calls are left out, since their results are your real data.
 
 Several results, or any history, give an atlas: one site with a page for each behaviour and each client.`,
 		Example:           "  dyetrace publish results --out site\n  dyetrace publish results more-results my-study/*.history.json --out atlas",
@@ -38,6 +39,7 @@ Several results, or any history, give an atlas: one site with a page for each be
 	flags.StringVarP(&options.Out, "out", "o", "", "the site's `folder`")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace an earlier site in the folder")
 	flags.BoolVar(&options.Raw, "raw", false, "keep the apps' own prompts in the evidence")
+	flags.BoolVar(&options.WithResults, "with-results", false, "keep the real arguments and results of recorded calls")
 	return cmd
 }
 

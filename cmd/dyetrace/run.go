@@ -68,7 +68,7 @@ func (o runOptions) run(cmd *cobra.Command, path string) error {
 	if study.Published != nil && !o.Partial() {
 		o.Selection = *study.Published
 	}
-	if err := chooseOut(&o.Options, path); err != nil {
+	if err := chooseOut(&o.Options, path, func(dir string) bool { return study.Resumes(dir, o.Live) }); err != nil {
 		return err
 	}
 	results, err := study.Run(cmd.Context(), o.Options)

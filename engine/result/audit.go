@@ -18,6 +18,8 @@ type Audit struct {
 	Servers []AuditServer `json:"servers,omitempty"`
 	// Skipped are the servers of a config that could not be recorded.
 	Skipped []SkippedServer `json:"skipped,omitempty"`
+	// WithheldCalls counts the recorded calls that a site leaves out. Its runs end before the first of them.
+	WithheldCalls int `json:"withheldCalls,omitempty"`
 	// ToolCount counts the tools that any of the apps was given. StartupMillis is the slowest server's.
 	ToolCount     int   `json:"toolCount"`
 	StartupMillis int64 `json:"startupMillis"`

@@ -38,7 +38,8 @@ jobs:
       - run: dyetrace history my-study --agent claude --update --cache-limit 8GB
       - run: dyetrace run my-study --out .dyetrace/results
       - run: dyetrace publish .dyetrace/results my-study/*.history.json --out .dyetrace/atlas
-      - run: dyetrace verify .dyetrace/atlas
+      # Status 3 says that a history has no captures to check.
+      - run: dyetrace verify .dyetrace/atlas || test $? = 3
       - name: Commit the history
         run: |
           git add my-study/*.history.json

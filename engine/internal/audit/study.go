@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/format"
 	"cuelang.org/go/cue/literal"
+	"cuelang.org/go/cue/parser"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
@@ -86,15 +88,20 @@ func (p Plan) Study() ([]byte, error) {
 		line("{find: %s},", quote(server.Name+"/*"))
 	}
 	for _, server := range p.Servers {
-		for _, call := range server.Calls {
-			line("{call: %s, arguments: %s},", quote(server.Name+"/"+call.Tool), jsondoc.Of(call.Arguments))
-		}
 		items := server.Union("").Items
 		if len(items[declaration.Resources]) > 0 {
 			line("{resources: %s},", quote(server.Name))
 		}
 		if len(items[declaration.Templates]) > 0 {
 			line("{templates: %s},", quote(server.Name))
+		}
+	}
+	// The calls come last, so that a site can leave them out and keep all else.
+	for _, server := range p.Servers {
+		for _, call := range server.Calls {
+			if _, isListed := server.ClientWith(call.Tool); isListed {
+				line("{call: %s, arguments: %s},", quote(server.Name+"/"+call.Tool), jsondoc.Of(call.Arguments))
+			}
 		}
 	}
 	line("]\nexpect: {")
@@ -109,6 +116,30 @@ func (p Plan) Study() ([]byte, error) {
 	}
 	line("}\n}")
 	return format.Source([]byte(out.String()), format.Simplify())
+}
+
+// WithoutCalls takes the calls out of the script of a study that Study wrote.
+func WithoutCalls(source []byte) ([]byte, error) {
+	file, err := parser.ParseFile("study.cue", source, parser.ParseComments)
+	if err != nil {
+		return nil, err
+	}
+	ast.Walk(file, func(node ast.Node) bool {
+		if list, isList := node.(*ast.ListLit); isList {
+			list.Elts = slices.DeleteFunc(list.Elts, isCall)
+		}
+		return true
+	}, nil)
+	return format.Node(file)
+}
+
+func isCall(element ast.Expr) bool {
+	step, isStruct := element.(*ast.StructLit)
+	if !isStruct || len(step.Elts) == 0 {
+		return false
+	}
+	verb, isField := step.Elts[0].(*ast.Field)
+	return isField && fmt.Sprint(verb.Label) == "call"
 }
 
 // subject names the servers in the study's title.

@@ -33,10 +33,7 @@ func Mask(c *capture.Capture) {
 		}
 	}
 	m.maskScreens(c)
-	c.Output = ""
-	c.Failure, _, _ = strings.Cut(c.Failure, capture.LastScreen)
-	c.Failure, _, _ = strings.Cut(c.Failure, capture.LastOutput)
-	c.Failure, _, _ = strings.Cut(c.Failure, capture.AppsError)
+	c.DropAppsWords()
 }
 
 // maskReply keeps only the token counts of a reply outside the loop, which may quote the app.

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,6 +26,9 @@ type Cache struct {
 	Dir string
 	// Log tells the user about installs.
 	Log func(format string, args ...any)
+
+	// held has the locks that keep the releases which Ensure gave from being removed.
+	held sync.Map
 }
 
 // Default is the cache at $DYETRACE_CACHE, or in the user's cache folder.
@@ -38,17 +42,18 @@ func Default(log func(string, ...any)) (*Cache, error) {
 		dir = filepath.Join(base, "dyetrace")
 	}
 	dir, err := filepath.Abs(dir)
-	return &Cache{dir, log}, err
+	return &Cache{Dir: dir, Log: log}, err
 }
 
 // Ensure returns a sound install of the recipe's release with its runtime, and makes one if need be.
-// If there are pins, its dependencies are among them.
+// If there are pins, its dependencies are among them. No process can remove it until Close.
 func (c *Cache) Ensure(ctx context.Context, app *recipe.Recipe, pins Dependencies) (*Installed, error) {
 	node, err := c.ensureNode(ctx, app)
 	if err != nil {
 		return nil, err
 	}
 	dir := c.dirOf(app)
+	c.hold(ctx, dir)
 	if len(pins) > 0 {
 		// One study's pins must not choose what other studies run on, so they get their own folder.
 		if usual, err := usable(dir, app); err != nil || usual.Dependencies.checkAgainst(pins) != nil {
@@ -224,14 +229,4 @@ func (c *Cache) List() ([]*Installed, error) {
 		}
 	}
 	return releases, err
-}
-
-// Remove deletes an installed release.
-func (c *Cache) Remove(ctx context.Context, release *Installed) error {
-	unlock, err := lock(ctx, release.Dir)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return removeInstall(release.Dir)
 }

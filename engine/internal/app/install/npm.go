@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -30,13 +31,24 @@ type npmSource struct {
 	node *Installed
 }
 
+// globalConfig is the path of the npmrc that the user's own npm reads for the whole machine.
+var globalConfig = sync.OnceValues(func() (string, error) {
+	output, err := installer(context.Background(), "npm", "config", "get", "globalconfig").Output()
+	return strings.TrimSpace(string(output)), err
+})
+
 // npm runs the user's npm, with the user's registry settings, and returns its JSON output.
 func (s npmSource) npm(ctx context.Context, args ...string) (jsondoc.Doc, error) {
-	command := installer(ctx, "npm", append([]string{"--json", "--no-update-notifier"}, args...)...)
-	if s.node != nil {
-		command.Env = append(os.Environ(), "PATH="+filepath.Dir(s.node.Path())+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// npm looks for the global npmrc under its prefix, which --prefix and a pinned Node.js both move.
+	npmrc, err := globalConfig()
+	var output []byte
+	if err == nil {
+		command := installer(ctx, "npm", append([]string{"--json", "--no-update-notifier", "--globalconfig=" + npmrc}, args...)...)
+		if s.node != nil {
+			command.Env = append(os.Environ(), "PATH="+filepath.Dir(s.node.Path())+string(os.PathListSeparator)+os.Getenv("PATH"))
+		}
+		output, err = command.Output()
 	}
-	output, err := command.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -59,10 +59,10 @@ func (p *patch) text() []byte {
 		// A name may hold a line break or a control character.
 		name := strings.Trim(strconv.Quote(tool.server+"/tools/"+tool.key), `"`)
 		for _, change := range slices.Compact(tool.changes) {
-			fmt.Fprintf(&out, "# %s: %s\n", name, change)
+			fmt.Fprintf(&out, "# %s: %s\n", name, strings.ReplaceAll(change, "\n", `\n`))
 		}
 		out.Write(diff.Diff("a/"+name, jsondoc.Indented(tool.before), "b/"+name, jsondoc.Indented(tool.after)))
 		out.WriteString("\n")
 	}
-	return out.Bytes()
+	return jsondoc.Escape(out.Bytes())
 }

@@ -16,12 +16,7 @@ import (
 func Diff(a, b *Findings) (changes []result.Change) {
 	method, mixed := min(a.Method, b.Method), a.Method != b.Method
 	a, b = a.asOf(method), b.asOf(method)
-	for _, name := range keys(a.Agents, b.Agents) {
-		changes = append(changes, diffAgent(name, a.Agents[name], b.Agents[name])...)
-		if pkg := a.Agents[name].Package; pkg == b.Agents[name].Package {
-			changes = append(changes, diffDependencies(name, a.Dependencies[pkg], b.Dependencies[pkg])...)
-		}
-	}
+	changes = diffInstalls(a, b)
 	for _, scenario := range keys(a.Observed, b.Observed) {
 		for _, agent := range keys(a.Observed[scenario], b.Observed[scenario]) {
 			add := func(subject, before, after string) {
@@ -64,8 +59,8 @@ func diffAgent(name string, a, b Agent) []result.Change {
 		return []result.Change{{Agent: name, Subject: "app", Before: a.App + " " + a.Version, After: b.App + " " + b.Version}}
 	case a.Version != b.Version:
 		return []result.Change{{Agent: name, Subject: "version", Before: a.Version, After: b.Version}}
-	case a.Package == b.Package && a.Integrity != b.Integrity && a.Integrity != "" && b.Integrity != "":
-		return []result.Change{{Agent: name, Subject: "package hash", Before: a.Integrity, After: b.Integrity}}
+	case a.Package == b.Package && a.Integrity != b.Integrity && b.Integrity != "": // a failed install has none
+		return []result.Change{{Agent: name, Subject: "package hash", Before: cmp.Or(a.Integrity, "none"), After: b.Integrity}}
 	case a.Interface != b.Interface:
 		return []result.Change{{Agent: name, Subject: "interface", Before: cmp.Or(a.Interface, "headless"), After: cmp.Or(b.Interface, "headless")}}
 	case a.Options != b.Options:

@@ -13,8 +13,8 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// Format is the version of the findings files that this release writes.
-const Format = 1
+// Format is the newest version of the findings files. Only a file that has Earlier needs it, and any other is of format 1.
+const Format = 2
 
 // Findings are the stable part of a study's results.
 type Findings struct {
@@ -23,6 +23,8 @@ type Findings struct {
 	Method int              `json:"method,omitempty"`
 	Title  string           `json:"title"`
 	Agents map[string]Agent `json:"agents"`
+	// Earlier has, by scenario and agent, the install behind findings that an update left as they were while the agent moved on.
+	Earlier map[string]map[string]Install `json:"earlier,omitempty"`
 	// Observed is by scenario, agent and subject. Verdicts is by scenario, agent and expectation.
 	Observed Tree `json:"observed"`
 	Verdicts Tree `json:"verdicts"`
@@ -59,7 +61,7 @@ type Agent struct {
 
 // From takes the findings out of results.
 func From(results *result.Results) *Findings {
-	f := &Findings{Format: Format, Method: results.Method, Title: results.Title, Agents: map[string]Agent{}, Observed: Tree{}, Verdicts: Tree{}}
+	f := &Findings{Format: 1, Method: results.Method, Title: results.Title, Agents: map[string]Agent{}, Observed: Tree{}, Verdicts: Tree{}}
 	f.Dependencies = maps.Clone(results.Dependencies)
 	for _, cell := range results.Cells() {
 		for _, run := range cell.Runs {
@@ -106,14 +108,14 @@ func Decode(path string, data []byte) (*Findings, error) {
 // Text is the file: JSON with one subject to a line, so that a change is a line of a diff.
 func (f *Findings) Text() []byte {
 	// The objects under these keys open over several lines, this many levels deep.
-	depths := map[string]int{"agents": 2, "observed": 3, "verdicts": 3, "dependencies": 2}
+	depths := map[string]int{"agents": 2, "observed": 3, "verdicts": 3, "dependencies": 2, "earlier": 4}
 	return jsondoc.Lines(f, func(path []string) bool { return len(path) <= depths[path[0]] })
 }
 
 // Within leaves out the scenarios and agents that other did not run.
 func (f *Findings) Within(other *Findings) *Findings {
 	part := &Findings{Format: f.Format, Method: f.Method, Title: f.Title, Agents: map[string]Agent{}, Observed: Tree{}, Verdicts: Tree{}}
-	part.Dependencies = f.Dependencies
+	part.Dependencies, part.Earlier = f.Dependencies, f.Earlier
 	for scenario, agents := range other.Observed {
 		for agent := range agents {
 			if known, ok := f.Agents[agent]; ok {
@@ -130,6 +132,7 @@ func (f *Findings) Within(other *Findings) *Findings {
 func (f *Findings) Update(newer *Findings) {
 	newer = newer.asOf(f.Method)
 	f.Title = newer.Title
+	f.keepInstalls(newer)
 	maps.Copy(f.Agents, newer.Agents)
 	dependencies := map[string]map[string]string{}
 	for _, agent := range f.Agents {

@@ -28,6 +28,7 @@ type file struct {
 	App       string                    `json:"app"`
 	AppTitle  string                    `json:"appTitle"`
 	Shard     string                    `json:"shard,omitempty"`
+	Range     []string                  `json:"range,omitempty"`
 	Releases  []string                  `json:"releases"`
 	Packages  map[string]result.Package `json:"packages"`
 	Scenarios []storedScenario          `json:"scenarios"`
@@ -45,7 +46,7 @@ type storedScenario struct {
 
 // Text is the file, with one finding to a line.
 func (h *History) Text() []byte {
-	f := file{Format, h.Method, h.Study, h.Title, h.Agent, h.App, h.AppTitle, h.Shard, h.Releases, h.Packages, nil}
+	f := file{Format, h.Method, h.Study, h.Title, h.Agent, h.App, h.AppTitle, h.Shard, h.Range, h.Releases, h.Packages, nil}
 	for _, s := range h.Scenarios {
 		f.Scenarios = append(f.Scenarios, s.stored(h.Releases))
 	}
@@ -92,7 +93,7 @@ func Read(path string) (*History, error) {
 	if err := f.check(); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	h := &History{f.Study, f.Title, f.Agent, f.App, f.AppTitle, f.Method, f.Shard, f.Releases, map[string]result.Package{}, nil}
+	h := &History{f.Study, f.Title, f.Agent, f.App, f.AppTitle, f.Method, f.Shard, f.Range, f.Releases, map[string]result.Package{}, nil}
 	maps.Copy(h.Packages, f.Packages)
 	for _, stored := range f.Scenarios {
 		h.Scenarios = append(h.Scenarios, stored.scenario(f.Releases))

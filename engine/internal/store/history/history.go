@@ -3,8 +3,11 @@
 package history
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -21,6 +24,8 @@ type History struct {
 	Method               int
 	// Shard is "I/N" if these are the releases of one shard.
 	Shard string
+	// Range is the first and the last release of all shards together. A whole history has none, nor has an old shard.
+	Range []string
 	// Releases are all of the range, oldest first.
 	Releases []string
 	// Packages has those of the releases that were installed.
@@ -106,5 +111,21 @@ func (h *History) ForgetErrors() {
 // Narrow keeps shard i of n, from 1. Neighbouring shards share a release, so each can confirm its own changes.
 func (h *History) Narrow(i, n int) {
 	last := len(h.Releases) - 1
+	h.Shard, h.Range = fmt.Sprintf("%d/%d", i, n), []string{h.Releases[0], h.Releases[last]}
 	h.Releases = h.Releases[(i-1)*last/n : i*last/n+1]
+}
+
+// Append takes in the next shard. Its error says what the two shards are, if they do not belong together.
+func (h *History) Append(next *History) error {
+	sameScenario := func(a, b *Scenario) bool { return a.Inputs == b.Inputs }
+	switch end := h.Releases[len(h.Releases)-1]; {
+	case next.Agent != h.Agent || next.App != h.App || next.Method != h.Method || !slices.EqualFunc(next.Scenarios, h.Scenarios, sameScenario):
+		return errors.New("are histories of different studies, agents or scenarios")
+	case h.Range != nil && next.Range != nil && !slices.Equal(h.Range, next.Range):
+		return fmt.Errorf("are shards of different ranges, %s and %s", strings.Join(h.Range, " to "), strings.Join(next.Range, " to "))
+	case end != next.Releases[0]:
+		return fmt.Errorf("are shards of different ranges: one ends at %s, and the next starts at %s", end, next.Releases[0])
+	}
+	h.Absorb(next)
+	return nil
 }

@@ -44,6 +44,8 @@ const (
 type Request struct {
 	Format int            `json:"format"`
 	Study  study.Location `json:"study"`
+	// Origin is the study's path from this folder. It is "" in a site, in merged results and for a bundled study.
+	Origin string `json:"origin,omitempty"`
 	// Digest identifies the study's files.
 	Digest    string          `json:"digest"`
 	Selection study.Selection `json:"selection"`
@@ -110,6 +112,21 @@ func MakeFolder(dir string) error {
 		return err
 	}
 	return os.MkdirAll(dir, 0o755)
+}
+
+// MakePrivate makes a folder that only its user can open and that git ignores. One that holds other things than results stays as it is.
+func MakePrivate(dir string) error {
+	entries, _ := os.ReadDir(dir) // it may not exist
+	if _, err := Open(dir); err != nil && len(entries) > 0 {
+		return nil
+	}
+	if err := errors.Join(MakeFolder(dir), os.Chmod(dir, 0o700)); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(filepath.Join(dir, ".gitignore")); err == nil {
+		return nil
+	}
+	return WriteFile(filepath.Join(dir, ".gitignore"), []byte(ignoreAll))
 }
 
 // Lock keeps other commands from writing to the folder until Close.
