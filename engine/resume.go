@@ -11,7 +11,7 @@ import (
 // originFrom is the path of the study as seen from a results folder. Unlike the path that the user typed,
 // it is the same from any working folder, and after the whole project has moved.
 func (s *Study) originFrom(dir string) string {
-	if s.Bundled() {
+	if s.study.Location.Root == "" { // it is bundled, or an audit's
 		return ""
 	}
 	resolved := func(path string) string {

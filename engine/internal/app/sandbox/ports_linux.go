@@ -13,12 +13,13 @@ import (
 type socket struct {
 	port, remotePort uint16
 	listens          bool
-	owner            int
+	// owner is -1 once the socket is closed, when the tables name root.
+	owner int
 }
 
 // sockets lists the TCP sockets of this network namespace.
 func sockets() iter.Seq[socket] {
-	const local, remote, state, owner, listening = 1, 2, 3, 7, "0A"
+	const local, remote, state, owner, inode, listening = 1, 2, 3, 7, 9, "0A"
 	port := func(address string) uint16 {
 		_, digits, _ := strings.Cut(address, ":")
 		number, _ := strconv.ParseUint(digits, 16, 16) // the table's heading gives 0
@@ -30,6 +31,9 @@ func sockets() iter.Seq[socket] {
 			for line := range strings.Lines(string(text)) {
 				fields := strings.Fields(line)
 				uid, _ := strconv.Atoi(fields[owner]) // as for the port
+				if fields[inode] == "0" {
+					uid = -1
+				}
 				if !yield(socket{port(fields[local]), port(fields[remote]), fields[state] == listening, uid}) {
 					return
 				}
@@ -79,7 +83,7 @@ func peerUID(conn net.Conn) int {
 	// Reading a table can miss a line while other sockets come and go.
 	for range 5 {
 		for s := range sockets() {
-			if s.port == portOf(conn.RemoteAddr()) && s.remotePort == portOf(conn.LocalAddr()) {
+			if s.port == portOf(conn.RemoteAddr()) && s.remotePort == portOf(conn.LocalAddr()) && s.owner >= 0 {
 				return s.owner
 			}
 		}

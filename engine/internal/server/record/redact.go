@@ -61,8 +61,8 @@ func redact(recording *declaration.Recording, secrets *secret.Set) (*declaration
 func checkRedactable(doc jsondoc.Doc, secrets *secret.Set) (err error) {
 	check := func(path []string, text, harm string) {
 		for _, match := range secrets.Find(text) {
-			if match.IsWord {
-				err = cmp.Or(err, cannotRedact(match.Name, path, "it is a plain word or number, which may be the server's own", secrets))
+			if match.Certainty == secret.Word || match.Certainty == secret.Doubtful && path[0] != "calls" {
+				err = cmp.Or(err, cannotRedact(match.Name, path, "it is ordinary text, which may be the server's own", secrets))
 			} else if harm != "" {
 				err = cmp.Or(err, cannotRedact(match.Name, path, harm, secrets))
 			}

@@ -15,7 +15,7 @@ const pieceLength = 16
 
 // index has the forms in which a text can hold the secrets, folded as fold does.
 type index struct {
-	values map[string]bool
+	values map[string]Certainty
 	wholes []needle
 	// pieces has a secret's name for each of its pieces.
 	pieces map[string]string
@@ -24,34 +24,38 @@ type index struct {
 type needle struct {
 	name, text string
 	// alone is the secret as it was given, if it is a word or so short that it counts only where it stands alone.
-	alone string
+	alone     string
+	certainty Certainty
 }
 
-func newIndex() index { return index{values: map[string]bool{}, pieces: map[string]string{}} }
+func newIndex() index { return index{values: map[string]Certainty{}, pieces: map[string]string{}} }
 
-func (x *index) add(name, value string) {
-	if x.values[value] {
+func (x *index) add(name, value string, certainty Certainty) {
+	if known, found := x.values[value]; found && known >= certainty {
 		return
 	}
-	x.values[value] = true
-	if IsWord(value) || len(value) < givenLength {
-		x.wholes = append(x.wholes, needle{name, fold(value), value})
-	} else {
+	x.values[value] = certainty
+	switch {
+	case IsWord(value):
+		x.wholes = append(x.wholes, needle{name, fold(value), value, Word})
+	case len(value) < givenLength:
+		x.wholes = append(x.wholes, needle{name, fold(value), value, certainty})
+	default:
 		// A text's escapes are undone before it is searched, so what looks like one in a secret must be undone too.
 		for reading := range readings(value) {
-			x.addForm(name, reading.text)
+			x.addForm(name, reading.text, certainty)
 		}
 	}
 	for _, form := range encodings(value) {
 		if len(form) >= givenLength {
-			x.addForm(name, form)
+			x.addForm(name, form, Certain)
 		}
 	}
 }
 
-func (x *index) addForm(name, form string) {
+func (x *index) addForm(name, form string, certainty Certainty) {
 	folded := fold(form)
-	x.wholes = append(x.wholes, needle{name: name, text: folded})
+	x.wholes = append(x.wholes, needle{name: name, text: folded, certainty: certainty})
 	for end := pieceLength; end <= len(form); end++ {
 		// An ordinary stretch, such as the first line of a PEM file, may stand in any text.
 		if !isOrdinary(form[end-pieceLength : end]) {
@@ -115,15 +119,14 @@ func (x *index) findPlainly(text string) (matches []Match) {
 			}
 			start := from + at
 			from = start + len(n.text)
-			isWord := n.alone != "" && IsWord(n.alone)
-			if n.alone == "" || standsAlone(text, start, from) && (!isWord || text[start:from] == n.alone) {
-				matches = append(matches, Match{n.name, start, from, isWord})
+			if n.alone == "" || standsAlone(text, start, from) && (n.certainty != Word || text[start:from] == n.alone) {
+				matches = append(matches, Match{n.name, start, from, n.certainty})
 			}
 		}
 	}
 	for end := pieceLength; end <= len(folded) && len(x.pieces) > 0; end++ {
 		if name, found := x.pieces[folded[end-pieceLength:end]]; found {
-			matches = append(matches, Match{Name: name, Start: end - pieceLength, End: end})
+			matches = append(matches, Match{Name: name, Start: end - pieceLength, End: end, Certainty: Certain})
 		}
 	}
 	return matches
@@ -140,7 +143,7 @@ func joined(matches []Match) (all []Match) {
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
 	for _, match := range matches {
 		if last := len(all) - 1; last >= 0 && match.Start < all[last].End {
-			all[last].End, all[last].IsWord = max(all[last].End, match.End), all[last].IsWord && match.IsWord
+			all[last].End, all[last].Certainty = max(all[last].End, match.End), max(all[last].Certainty, match.Certainty)
 		} else {
 			all = append(all, match)
 		}

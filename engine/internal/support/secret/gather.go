@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/url"
 	"regexp"
@@ -66,6 +67,8 @@ func (s *Set) consider(name, value string, least int) {
 		if user, password, isLogin := strings.Cut(value, ":"); isLogin && !isOrdinary(password) {
 			s.addLogin(name, user, password)
 		}
+	case least == givenLength && mayBePassphrase(name, value):
+		s.add(name, value, Doubtful)
 	}
 	for _, pair := range pairs {
 		s.considerPart(name, pair[1], strings.Trim(pair[2], `"'`), least)
@@ -79,8 +82,8 @@ func (s *Set) considerPart(whole, name, value string, least int) {
 	}
 	parts := NewSet(s.exempt...)
 	parts.consider(name, value, least)
-	for found := range parts.index.values {
-		s.Add(whole, found)
+	for found, certainty := range parts.index.values {
+		s.add(whole, found, certainty)
 	}
 }
 
@@ -146,10 +149,12 @@ func (s *Set) Command(words []string) {
 			s.addLogin(flag, header[1], header[2])
 		case len(script) > 1 && !gjson.Valid(word):
 			s.Command(script)
+		case forms().address.MatchString(word):
+			s.Given(cmp.Or(flag, argumentName), word)
 		case flag != "" && !strings.HasPrefix(word, "-"):
-			s.Given(flag, word)
+			s.Inherited(flag, word) // the flag may be a switch, as in "npx -y PACKAGE"
 		default:
-			s.Inherited(ArgumentName, word)
+			s.Inherited(argumentName, word)
 		}
 		if flag = ""; strings.HasPrefix(word, "-") && !isPair {
 			flag = strings.TrimLeft(word, "-")
@@ -157,8 +162,8 @@ func (s *Set) Command(words []string) {
 	}
 }
 
-// ArgumentName is the name of the secrets among a command's arguments that follow no flag.
-const ArgumentName = "arguments"
+// argumentName is the name of the secrets among a command's arguments that follow no flag.
+const argumentName = "arguments"
 
 // Arguments takes the secrets in a tool call's arguments. Most are data, so only a field's name can tell.
 func (s *Set) Arguments(arguments jsondoc.Doc) {

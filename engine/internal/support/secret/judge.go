@@ -27,12 +27,12 @@ var (
 	settingWords = strings.Fields(`accept account address agent audience branch bucket channel charset cluster commit database db dbname dir
 		directory domain email enabled encoding endpoint env environment expiry file flavor flavour folder format header home host hostname
 		image issuer lang language length level limit locale login method mode model name namespace org origin owner path port prefix
-		profile project provider realm ref referer region repo repository revision root schema scheme scope scopes sha size sock socket
+		profile project provider realm ref referer region repo repository revision role root schema scheme scope scopes sha size sock socket
 		stage table tag timeout timezone tokens transport ttl type tz uri url user username version workspace zone`)
-	tellingWords = strings.Fields(`apikey auth authorization bearer credential credentials creds jwt key keys pass passcode pat pw pwd secrets`)
-	// tellingEnds also count at the end of a longer word, as in PGPASSWORD.
-	tellingEnds  = strings.Fields(`password passwd passphrase secret token apikey accesskey privatekey secretkey`)
-	hintingWords = strings.Fields(`code cookie headers pin salt session sessionid sid sig signature webhook`)
+	// The longer of these also count at the end of a word, as in PGPASSWORD.
+	passwordWords = strings.Fields(`pass passcode passphrase passwd password pw pwd secret secrets`)
+	keyWords      = strings.Fields(`accesskey apikey auth authorization bearer credential credentials creds jwt key keys pat privatekey secretkey token`)
+	hintingWords  = strings.Fields(`code cookie headers pin salt session sessionid sid sig signature webhook`)
 	// keyKinds make the word "key" that follows them an ordinary one.
 	keyKinds     = strings.Fields(`cache foreign hash idempotency issue object partition primary project public range routing sort space`)
 	placeholders = strings.Fields(`true false yes none null nil undefined unset empty unused default auto enabled disabled required optional
@@ -63,16 +63,17 @@ func kindOf(name string) (found kind) {
 		return setting
 	}
 	for i, word := range words {
-		switch {
+		endsWith := func(ends []string) bool {
+			return slices.ContainsFunc(ends, func(end string) bool { return word == end || len(end) > shortest && strings.HasSuffix(word, end) })
+		}
+		switch isKey := endsWith(keyWords); {
 		case word == "key" && i > 0 && slices.Contains(keyKinds, words[i-1]):
-		case slices.Contains(tellingWords, word) || slices.ContainsFunc(tellingEnds, func(end string) bool { return strings.HasSuffix(word, end) }):
+		case endsWith(passwordWords), isKey && i == len(words)-1:
 			found = telling
-		case slices.Contains(hintingWords, word):
+		// Before other words, as in JWT_ALGORITHM, a key's word is often only the topic. A real key shows by its form.
+		case isKey, slices.Contains(hintingWords, word):
 			found = max(found, hinting)
 		}
-	}
-	if found == telling && words[len(words)-1] == "id" {
-		return hinting // it only names a key, which may be AWS's half of one
 	}
 	return found
 }
@@ -87,35 +88,42 @@ func isPlaceholder(value string) bool {
 // IsWord reports whether a value is a plain word or a short number, which any text may hold by chance.
 func IsWord(value string) bool { return pattern().word.MatchString(value) && isOrdinary(value) }
 
-// isOrdinary reports whether a value is made of words and numbers, as "us-east-1" is, and not of random characters.
-func isOrdinary(value string) bool {
-	return !slices.ContainsFunc(pattern().part.FindAllString(value, -1), func(part string) bool {
-		return !pattern().ordinaryPart.MatchString(part) || pattern().consonants.MatchString(part)
-	})
+// isOrdinary reports whether a value is made of words and numbers, as "us-east-1" is.
+func isOrdinary(value string) bool { return randomLength(value) == 0 }
+
+// randomLength counts the characters in those parts of a value that are neither words nor numbers.
+func randomLength(value string) (length int) {
+	for _, part := range pattern().part.FindAllString(value, -1) {
+		if !pattern().ordinaryPart.MatchString(part) || pattern().consonants.MatchString(part) {
+			length += len(part)
+		}
+	}
+	return length
 }
 
-// The lengths from which a value of random characters is a secret: one that was given to the server under a name,
-// and one that only lies about, in the inherited environment or among a command's arguments.
+// The random characters from which a value is a secret: one that was given to the server under a name, and one
+// that only lies about, in the inherited environment or among a command's arguments. "mcp-neo4j-cypher" has five.
 const (
 	givenLength = 8
-	strayLength = 16
+	strayLength = 12
 )
 
 // isSecret judges a value that has no parts. least is givenLength or strayLength.
 func isSecret(name, value string, least int) bool {
-	kind := kindOf(name)
-	if kind == hinting {
-		least = givenLength
-	}
-	switch {
+	switch kind := kindOf(name); {
 	case kind == setting || isPath(value):
 		return false
 	case kind == telling:
 		return true
-	case least == givenLength && name != "" && pattern().phrase.MatchString(value):
-		return true // it may be a passphrase
+	case kind == hinting:
+		least = givenLength
 	}
-	return len(value) >= least && !isOrdinary(value) && !strings.Contains(value, " ")
+	return randomLength(value) >= least && !strings.Contains(value, " ")
+}
+
+// mayBePassphrase reports whether a value is several words, under a name that is not a setting's.
+func mayBePassphrase(name, value string) bool {
+	return name != "" && kindOf(name) != setting && pattern().phrase.MatchString(value)
 }
 
 // isPath reports whether a value names a file of this machine, or starts a list of them.

@@ -31,14 +31,16 @@ func NewSet(exempt ...string) *Set {
 }
 
 // Add takes a value that is known to be a secret, unless it is a placeholder such as "none".
-func (s *Set) Add(name, value string) {
+func (s *Set) Add(name, value string) { s.add(name, value, Certain) }
+
+func (s *Set) add(name, value string, certainty Certainty) {
 	value = strings.TrimSpace(value)
 	if s == nil || isPlaceholder(value) || s.isExempt(name) {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.index.add(name, value)
+	s.index.add(name, value, certainty)
 }
 
 func (s *Set) isExempt(name string) bool {
@@ -49,9 +51,20 @@ func (s *Set) isExempt(name string) bool {
 type Match struct {
 	Name       string
 	Start, End int
-	// IsWord says that the secret is a plain word or a short number, which the text may hold by chance.
-	IsWord bool
+	Certainty  Certainty
 }
+
+// Certainty says how sure it is that a match is a secret's echo.
+type Certainty int
+
+// The certainties, the lowest first.
+const (
+	// Word is a plain word or a short number, which any text may hold by chance.
+	Word Certainty = iota
+	// Doubtful is several words under a name that does not tell whether they are a passphrase or a setting.
+	Doubtful
+	Certain
+)
 
 // Find lists the places of the secrets in a text, in order and without overlap.
 func (s *Set) Find(text string) []Match {
@@ -66,7 +79,7 @@ func (s *Set) Find(text string) []Match {
 // Replace puts a stand-in in the place of each secret but a plain word.
 func (s *Set) Replace(text string) string {
 	return splice(text, s.Find(text), func(match Match, found string) string {
-		if match.IsWord {
+		if match.Certainty == Word {
 			return found
 		}
 		s.mu.Lock()

@@ -9,10 +9,11 @@ import (
 
 func TestWhichVariablesAreSecrets(t *testing.T) {
 	for variable, want := range map[string]bool{
-		"DB_PASS=hunter2": true, "apiKey=open-sesame": true, "PGPASSWORD=postgres": true, "TOKEN_GITHUB=swordfish": true,
+		"DB_PASS=hunter2": true, "apiKey=open-sesame": true, "PGPASSWORD=postgres": true, "PASSWORD_ADMIN=swordfish": true, "TOKEN_GITHUB=x7Kq92mZ": true,
 		"SETTING=a-private-value": true, "SHOP=x7Kq92mZ": true, "AWS_ACCESS_KEY_ID=AKIA4X7QZ2B9": true,
 		"KEYCLOAK_REALM=customers": false, "SORT_KEY=customers": false, "MAX_TOKENS=100000": false, "AUTH_MODE=certificate": false,
 		"GIT_AUTHOR=somebody": false, "OPENAI_API_KEY=none": false, "USE_AUTH=true": false, "PWD=/somewhere/x7Kq92mZ": false,
+		"JWT_ALGORITHM=RS256": false, "GCM_CREDENTIAL_STORE=cache": false, "SERVER=mcp-neo4j-cypher": false, "BYPASS=always": false,
 		"TOKEN_FILE=/run/token": false, "MODEL=gpt-5-mini": false, "VIEW=customerOrders": false, "API_URL=https://api.example.com/v2/customers": false,
 	} {
 		name, value, _ := strings.Cut(variable, "=")
@@ -20,6 +21,19 @@ func TestWhichVariablesAreSecrets(t *testing.T) {
 		set.Given(name, value)
 		if got := len(set.Find("It is "+value+".")) > 0; got != want {
 			t.Errorf("%s: a secret is %v, want %v", variable, got, want)
+		}
+	}
+}
+
+func TestAPackagesNameIsNoSecret(t *testing.T) {
+	for _, command := range []string{
+		"npx -y mcp-server-git", "uvx mcp-neo4j-cypher@0.4.1", "npx -y @modelcontextprotocol/server-everything@2026.8.31 stdio",
+		"docker run -i --rm -e GITHUB_TOKEN ghcr.io/github/github-mcp-server", "npx mcp-remote https://mcp.example.com/v1/a11y-tools/sse",
+	} {
+		set := secret.NewSet()
+		set.Command(strings.Fields(command))
+		if found := set.Hide(command); found != command {
+			t.Errorf("%s became %s", command, found)
 		}
 	}
 }
