@@ -108,13 +108,13 @@ func (s *Set) address(name, address string, least int) {
 	}
 	_, rest, _ := strings.Cut(address, "://")
 	authority, _, _ := strings.Cut(rest, "/")
-	if _, err := url.Parse(address); err != nil {
-		authority = rest
+	ends := []int{strings.LastIndexByte(authority, '@')}
+	if _, err := url.Parse(address); err != nil || ends[0] >= 0 {
+		ends = append(ends, strings.LastIndexByte(rest, '@')) // the password may hold a slash
 	}
-	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
-		user, password, _ := strings.Cut(rest[:at], ":")
+	for _, end := range ends {
+		user, password, _ := strings.Cut(rest[:max(0, end)], ":")
 		s.addLogin(name, unescaped(user), unescaped(password))
-		rest = rest[at:]
 	}
 	path, query, _ := strings.Cut(strings.Replace(rest, "#", "?", 1), "?")
 	for _, segment := range strings.Split(path, "/")[1:] {

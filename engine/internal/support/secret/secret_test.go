@@ -25,6 +25,16 @@ func TestWhichVariablesAreSecrets(t *testing.T) {
 	}
 }
 
+func TestAnUnescapedPasswordInAURL(t *testing.T) {
+	for _, password := range []string{"p@ss/w0rd!x", "pass/word", "100%sure", "what?#no"} {
+		set := secret.NewSet()
+		set.Inherited("DATABASE_URL", "postgres://me:"+password+"@db/shop")
+		if got := set.Hide("me " + password + " db/shop"); got != "me [redacted] db/shop" {
+			t.Errorf("%s gives %q", password, got)
+		}
+	}
+}
+
 func TestAPackagesNameIsNoSecret(t *testing.T) {
 	for _, command := range []string{
 		"npx -y mcp-server-git", "uvx mcp-neo4j-cypher@0.4.1", "npx -y @modelcontextprotocol/server-everything@2026.8.31 stdio",
