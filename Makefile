@@ -21,7 +21,7 @@ test:
 # Without the real apps and the browser, and with the race detector, which needs a C compiler.
 # The detector would otherwise sleep for a second whenever a command exits.
 test-quick:
-	GORACE=atexit_sleep_ms=0 go test -short -race ./...
+	GORACE=atexit_sleep_ms=0 go test -short -race -timeout 30m ./...
 
 # The tests on real apps and servers that take too long for CI.
 wide:

@@ -143,14 +143,16 @@ func (w *withholder) compare(before *result.Results) error {
 	if err := errors.Join(wholeErr, partErr); err != nil {
 		return err
 	}
-	known := map[jsondoc.Doc]bool{}
-	fate := func(t result.AuditText) jsondoc.Doc {
-		return jsondoc.Of([]any{t.App, t.Version, t.Path, t.Fate, t.Kept})
-	}
+	wholeTexts := map[[3]string]result.AuditText{}
 	for _, text := range whole.Texts {
-		known[fate(text)] = true
+		wholeTexts[[3]string{text.App, text.Version, text.Path}] = text
 	}
-	if jsondoc.Of(whole.Losses) != jsondoc.Of(part.Losses) || slices.ContainsFunc(part.Texts, func(text result.AuditText) bool { return !known[fate(text)] }) {
+	differs := func(text result.AuditText) bool {
+		inWhole := wholeTexts[[3]string{text.App, text.Version, text.Path}]
+		// The person may have been shown a text only when asked to approve a call.
+		return text.Fate != inWhole.Fate || text.Kept != inWhole.Kept || text.Shown != nil && inWhole.Shown != nil && *text.Shown != *inWhole.Shown
+	}
+	if jsondoc.Of(whole.Losses) != jsondoc.Of(part.Losses) || slices.ContainsFunc(part.Texts, differs) {
 		return errors.New("what the audit found of other texts depends on them")
 	}
 	part.WithheldCalls = len(w.tools)
