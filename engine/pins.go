@@ -18,11 +18,11 @@ type pins struct {
 
 func newPins(earlier *findings.Findings) *pins {
 	p := &pins{byPackage: map[string]findings.Install{}, unhashed: map[string]bool{}, listDependencies: earlier.Method > 0}
-	for agent, used := range earlier.Installs {
-		if used.Package == "" || used.Integrity == "" {
-			p.unhashed[agent] = true
-		} else {
-			p.byPackage[used.Package] = used
+	for used := range earlier.Uses {
+		if used.Package != "" && used.Integrity != "" {
+			p.byPackage[used.Package] = used.Install
+		} else if used.Valid { // an install that failed has no hash to give
+			p.unhashed[used.Name] = true
 		}
 	}
 	return p

@@ -26,14 +26,21 @@ func (f *Findings) behind(scenario, agent string) (used Install, isEarlier bool)
 	return f.latest(agent), false
 }
 
-// Installs yields each agent with each install that gave it a valid run. The latest come last.
-func (f *Findings) Installs(yield func(agent string, used Install) bool) {
+// Use is the install behind one scenario's findings for the agent of that Name. Valid says that it gave a valid run.
+type Use struct {
+	Install
+	Name  string
+	Valid bool
+}
+
+// Uses yields one for each scenario and agent. Those of the latest installs come last.
+func (f *Findings) Uses(yield func(Use) bool) {
 	for _, earlier := range []bool{true, false} {
 		for _, scenario := range slices.Sorted(maps.Keys(f.Observed)) {
 			for agent, subjects := range f.Observed[scenario] {
 				used, isEarlier := f.behind(scenario, agent)
 				status := result.Status(subjects["run"].Get("status").Str)
-				if isEarlier == earlier && status != result.Error && status != result.NotLive && !yield(agent, used) {
+				if isEarlier == earlier && !yield(Use{used, agent, status != result.Error && status != result.NotLive}) {
 					return
 				}
 			}

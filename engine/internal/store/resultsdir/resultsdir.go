@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -117,7 +118,11 @@ func MakeFolder(dir string) error {
 // MakePrivate makes a folder that only its user can open and that git ignores. One that holds other things than results stays as it is.
 func MakePrivate(dir string) error {
 	entries, _ := os.ReadDir(dir) // it may not exist
-	if _, err := Open(dir); err != nil && len(entries) > 0 {
+	own := []string{RequestName, StudyName, CapturesName, ResultsName, AuditName, ".lock", ".gitignore"}
+	isOther := func(entry fs.DirEntry) bool {
+		return !slices.Contains(own, entry.Name()) && !strings.HasPrefix(entry.Name(), FixedName)
+	}
+	if _, err := Open(dir); err != nil && len(entries) > 0 || slices.ContainsFunc(entries, isOther) {
 		return nil
 	}
 	if err := errors.Join(MakeFolder(dir), os.Chmod(dir, 0o700)); err != nil {
