@@ -200,25 +200,30 @@ func (p *publisher) writeStudy() (*Stored, error) {
 }
 
 func (p *publisher) writeCaptures(published *Stored, original *result.Results) error {
-	jobs, err := published.own.Plan(published.folder.Request.Selection)
+	if err := os.MkdirAll(published.folder.Path(resultsdir.CapturesName), 0o755); err != nil {
+		return err
+	}
+	return p.from.copyCaptures(original, published, p.writeCapture)
+}
+
+// copyCaptures calls write, in parallel, with each capture that the results rest on and its job in the other folder's study.
+func (s *Stored) copyCaptures(results *result.Results, to *Stored, write func(*capture.Capture, study.Job) error) error {
+	jobs, err := to.own.Plan(to.folder.Request.Selection)
 	if err != nil {
 		return err
 	}
 	causes := map[string]string{}
-	for _, run := range original.Runs {
+	for _, run := range results.Runs {
 		causes[run.ID] = run.Cause
 	}
-	if err := os.MkdirAll(published.folder.Path(resultsdir.CapturesName), 0o755); err != nil {
-		return err
-	}
-	return newLedger(published.own, published.folder, jobs).each(func(i int) error {
-		c, err := p.from.folder.Captures.Read(jobs[i].ID())
+	return newLedger(to.own, to.folder, jobs).each(func(i int) error {
+		c, err := s.folder.Captures.Read(jobs[i].ID())
 		if errors.Is(err, fs.ErrNotExist) || err == nil && causes[c.Run.ID] == causeOtherInputs {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		return p.writeCapture(c, jobs[i])
+		return write(c, jobs[i])
 	})
 }
 

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/audit"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -82,37 +82,20 @@ func (w *withholder) copy() (err error) {
 	if err := w.to.folder.Begin(request, w.files); err != nil {
 		return err
 	}
-	own, err := w.to.study()
-	if err != nil {
+	if _, err := w.to.study(); err != nil {
 		return err
 	}
 	before, err := w.from.Check(nil)
 	if err != nil {
 		return err
 	}
-	jobs, err := own.Plan(request.Selection)
-	if err != nil {
-		return err
-	}
-	for _, job := range jobs {
-		isStale := func(run result.Run) bool { return run.ID == job.ID() && run.Cause == causeOtherInputs }
-		if !slices.ContainsFunc(before.Runs, isStale) {
-			err = errors.Join(err, w.copyCapture(job))
-		}
-	}
-	if err != nil {
+	if err := w.from.copyCaptures(before, w.to, w.writeCapture); err != nil {
 		return err
 	}
 	return w.compare(before)
 }
 
-func (w *withholder) copyCapture(job study.Job) error {
-	c, err := w.from.folder.Captures.Read(job.ID())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
+func (w *withholder) writeCapture(c *capture.Capture, job study.Job) error {
 	if w.audit != nil {
 		c.EndBeforeCalls()
 	}

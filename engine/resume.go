@@ -32,7 +32,7 @@ func (s *Study) made(f *resultsdir.Folder) bool {
 	return request.Digest == s.study.Digest() || request.Origin == s.originFrom(f.Dir)
 }
 
-// checkResume refuses to go on in a folder whose results that would replace.
+// checkResume refuses to resume in a folder if the runs would replace another study's results, or live ones.
 func (s *Study) checkResume(f *resultsdir.Folder, live bool) error {
 	switch {
 	case f.Request.Digest == "": // it has none

@@ -35,13 +35,14 @@ func (v *Verification) checkPage(s *Stored, manifest *site.Manifest, options Ver
 	if err != nil {
 		return err
 	}
-	isSource := func(name string) bool {
-		inStudy, isStudy := strings.CutPrefix(name, resultsdir.StudyName+"/")
-		_, isRead := s.own.Files[inStudy]
-		isCapture := slices.ContainsFunc(v.Results.Runs, func(run result.Run) bool { return name == resultsdir.CapturesName+"/"+run.ID+".json" })
-		return isStudy && isRead || isCapture || slices.Contains([]string{resultsdir.RequestName, resultsdir.ResultsName, resultsdir.AuditName}, name)
+	sources := map[string]bool{resultsdir.RequestName: true, resultsdir.ResultsName: true, resultsdir.AuditName: true}
+	for name := range s.own.Files {
+		sources[resultsdir.StudyName+"/"+name] = true
 	}
-	v.checkRendered(s.Dir(), manifest, options, map[string][]byte{site.PageName: page}, isSource)
+	for _, run := range v.Results.Runs {
+		sources[resultsdir.CapturesName+"/"+run.ID+".json"] = true
+	}
+	v.checkRendered(s.Dir(), manifest, options, map[string][]byte{site.PageName: page}, func(name string) bool { return sources[name] })
 	return nil
 }
 

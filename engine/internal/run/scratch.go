@@ -26,11 +26,12 @@ func (s scratch) temporary() string   { return string(s) + "/tmp" }
 func (s scratch) certificate() string { return string(s) + "/ca.pem" }
 
 // newScratch makes a run's folder in a place. Its name has a fixed length, because apps put it into their requests.
-func newScratch(place string, ca []byte) (_ scratch, err error) {
+func newScratch(place string, ca []byte) (scratch, error) {
 	s := scratch(filepath.Join(place, "dyetrace-"+strings.ToLower(rand.Text()[:10])))
 	if err := os.Mkdir(string(s), 0o700); err != nil {
 		return "", err
 	}
+	var err error
 	for _, dir := range []string{s.home(), s.work(), s.temporary()} {
 		err = errors.Join(err, os.Mkdir(dir, 0o700))
 	}

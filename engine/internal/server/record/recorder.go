@@ -175,9 +175,10 @@ func (r recorder) snapshot(ctx context.Context, c *client, recording declaration
 		})
 	}
 	// A recording that cannot be stored must fail before a call has had its effect.
-	recording.Calls = r.Calls
-	if err := checkRedactable(jsondoc.Of(recording), r.secrets); err != nil {
-		return nil, err
+	if recording.Calls = r.Calls; len(r.Calls) > 0 {
+		if err := checkRedactable(jsondoc.Of(recording), r.secrets); err != nil {
+			return nil, err
+		}
 	}
 	session, isRemote := c.conn.(*remote)
 	if isRemote && r.transport == "http" && !c.modern && r.Elicitation {
