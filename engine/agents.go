@@ -56,7 +56,7 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		setup := &agentSetup{ready: run.Agent{Declared: agent, Sandboxes: sandboxes, Budget: budget}, recipes: s.study.Recipes}
 		agents[agent] = setup
 		settings := agent.Settings()
-		settings.Version, settings.Live = cmp.Or(s.versions[agent.Name], agent.Version), options.Live
+		settings.Version, settings.Live = s.versionOf(agent, options), options.Live
 		if err := setup.readRecipe(settings); err != nil {
 			return nil, err
 		}
@@ -82,6 +82,19 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		err = errors.Join(err, errors.New(`if the upstream takes no key, set it to "none"`))
 	}
 	return agents, err
+}
+
+// versionOf is the version that an agent is to run, which may be "latest".
+func (s *Study) versionOf(agent *study.Agent, options Options) string {
+	switch {
+	case options.Versions[agent.Name] != "":
+		return options.Versions[agent.Name]
+	case options.Latest:
+		return study.Latest
+	case s.site != nil:
+		return cmp.Or(s.site.Versions[agent.Name], agent.Version)
+	}
+	return agent.Version
 }
 
 func (o Options) upstream() (*url.URL, error) {
@@ -166,11 +179,9 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 
 func (a *agentSetup) cost() float64 { return max(a.ready.Recipe.Cost, 0.1) }
 
-// digest covers how the app is started and who answers it. Captures of method 1 have only its first part.
-func (a *agentSetup) digest() string { return a.digestWithoutServers() + " " + a.recipeDigest }
-
-func (a *agentSetup) digestWithoutServers() string {
-	return a.ready.Recipe.Fingerprint() + " " + a.upstreamHost()
+// digest covers how the app is started and who answers it.
+func (a *agentSetup) digest() string {
+	return a.ready.Recipe.Fingerprint() + " " + a.upstreamHost() + " " + a.recipeDigest
 }
 
 func (a *agentSetup) upstreamHost() string {
@@ -181,14 +192,8 @@ func (a *agentSetup) upstreamHost() string {
 }
 
 // wouldRepeat reports whether making a stored capture's run again would start the app in the same way.
-// sameStudy says that the study's files are those that the capture was made from.
-func (a *agentSetup) wouldRepeat(c *capture.Capture, sameStudy bool) bool {
-	if !a.ready.Sandboxes.Accepts(c.Run.Isolation) {
-		return false
-	}
-	// A digest that leaves the servers out will do only if the recipe is known to be unchanged.
-	sameRecipe := sameStudy || a.recipes.IsBuiltin(a.ready.Declared.App)
-	return c.Setup == a.digest() || sameRecipe && c.Setup == a.digestWithoutServers()
+func (a *agentSetup) wouldRepeat(c *capture.Capture) bool {
+	return c.Setup == a.digest() && a.ready.Sandboxes.Accepts(c.Run.Isolation)
 }
 
 // newCapture has all that is known of a run before it is made.

@@ -23,7 +23,7 @@ import (
 // Since lists the runs and expectations that the study adds, drops or alters since a git commit. It runs no app.
 func (s *Study) Since(ctx context.Context, ref string) ([]result.Change, error) {
 	if s.Bundled() {
-		return nil, errBundled
+		return nil, errors.New("a bundled study has no folder of its own; `dyetrace studies NAME > study.cue` makes a copy")
 	}
 	location := s.study.Location
 	tree := &gitTree{ctx: ctx, dir: location.Root, files: fstest.MapFS{}, blobs: map[string]string{}}
@@ -41,14 +41,12 @@ func (s *Study) Since(ctx context.Context, ref string) ([]result.Change, error) 
 	return study.Compare(before, s.study), nil
 }
 
-// DiffAt is Diff in which a side that is no path can be in git: "REF:PATH", or "REF" for the other side's path.
-func DiffAt(ctx context.Context, a, b string) ([]result.Change, error) {
+// Diff compares two results or findings by meaning. Each is a file, a folder that holds one,
+// or a file in git: "REF:PATH", or "REF" for the other side's path.
+func Diff(ctx context.Context, a, b string) ([]result.Change, error) {
 	isPath := func(side string) bool {
 		_, err := os.Stat(side)
 		return !errors.Is(err, fs.ErrNotExist)
-	}
-	if isPath(a) && isPath(b) {
-		return Diff(a, b)
 	}
 	read := func(side, other string) (*findings.Findings, error) {
 		if isPath(side) {

@@ -75,6 +75,3 @@ func loadBundled(name string) (*Study, error) {
 
 // Bundled reports whether the study is one that comes with dyetrace, and so has no files that could be changed.
 func (s *Study) Bundled() bool { return s.bundled != nil }
-
-// errBundled refuses what needs a study's files on disk.
-var errBundled = errors.New("a bundled study has no folder of its own; `dyetrace studies NAME > study.cue` makes a copy")

@@ -64,7 +64,7 @@ func CheckApp(ctx context.Context, name string, options CheckOptions) (*result.C
 	if err != nil {
 		return nil, err
 	}
-	results, err := (&Study{study: loaded}).Run(ctx, options.Options)
+	results, err := Of(loaded).Run(ctx, options.Options)
 	if err != nil {
 		return nil, err
 	}

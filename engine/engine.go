@@ -1,4 +1,4 @@
-// Package engine runs dyetrace studies and judges their captures.
+// Package engine loads studies, runs them, and opens their results. The packages audit, history and publish build on it.
 //
 // A program that runs studies must call ServeHelper first, because the engine
 // starts its own binary as each app's sandbox and as each stdio server.
@@ -52,21 +52,29 @@ type BrokenOff struct{ Cause error }
 func (e *BrokenOff) Error() string { return e.Cause.Error() }
 func (e *BrokenOff) Unwrap() error { return e.Cause }
 
-// Study is a valid study.
+// Study is a valid study. It never changes: other versions and pins are Options of a run.
 type Study struct {
 	study *study.Study
 	// baselinePath is the file with what the study found before.
 	baselinePath string
 	// bundled holds the files of a bundled study, and is nil for any other.
 	bundled fs.FS
-	// Published is the selection that a site's study was run with, and nil for any other study.
-	Published *Selection
-	// versions override the agents' own, by name.
-	versions map[string]string
-	// pins are the hashes that a run must find.
-	pins *pins
-	// memory is nil unless the study is an audit's.
-	memory *runMemory
+	// site is what a published study was run with, and nil for any other study.
+	site *resultsdir.Request
+}
+
+// Of wraps a study that one of dyetrace's own packages has generated.
+func Of(loaded *study.Study) *Study { return &Study{study: loaded} }
+
+// Loaded gives dyetrace's own packages the study's contents, which they must not change.
+func (s *Study) Loaded() *study.Study { return s.study }
+
+// Published gives the selection that a site's study was run with. It reports false for any other study.
+func (s *Study) Published() (Selection, bool) {
+	if s.site == nil {
+		return Selection{}, false
+	}
+	return s.site.Selection, true
 }
 
 // Load reads and checks the study in a .cue file, a folder or a published site, or the bundled
@@ -90,7 +98,7 @@ func Load(path string) (*Study, error) {
 	return &Study{study: loaded, baselinePath: findingsPath(filepath.Clean(path))}, nil
 }
 
-// loadSite reads a published study, held to the packages that it ran on.
+// loadSite reads a published study. Its runs are held to the packages that the site names.
 func loadSite(dir string) (*Study, error) {
 	f, err := resultsdir.Open(dir)
 	if err != nil {
@@ -106,20 +114,7 @@ func loadSite(dir string) (*Study, error) {
 			return nil, fmt.Errorf("%s is damaged: agent %q has the version %q", f.Path(resultsdir.RequestName), agent, version)
 		}
 	}
-	s := &Study{study: loaded, baselinePath: f.Path(resultsdir.ResultsName), Published: &f.Request.Selection, versions: f.Request.Versions}
-	baseline, err := s.Baseline()
-	if err == nil && baseline.Exists() {
-		baseline.Pin()
-	}
-	return s, err
-}
-
-// OnLatest puts every agent on its app's newest release.
-func (s *Study) OnLatest() {
-	s.versions = map[string]string{}
-	for _, agent := range s.study.Agents {
-		s.versions[agent.Name] = study.Latest
-	}
+	return &Study{study: loaded, baselinePath: f.Path(resultsdir.ResultsName), site: &f.Request}, nil
 }
 
 // Untrusted lists what the study would run or set on its own say, which Run refuses without Trust.

@@ -11,34 +11,12 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/dyetrace/dyetrace/engine/internal/audit"
 	"github.com/dyetrace/dyetrace/engine/internal/store/findings"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
-	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 const findingsName = "findings.json"
-
-// Diff compares two audits, or two results or findings, by meaning. Each is a file, or a folder that holds one.
-func Diff(a, b string) ([]result.Change, error) {
-	first, firstErr := auditAt(a)
-	second, secondErr := auditAt(b)
-	if err := errors.Join(firstErr, secondErr); err != nil {
-		return nil, err
-	} else if first != nil && second != nil {
-		return audit.Diff(first, second), nil
-	}
-	before, err := readFindings(a)
-	if err != nil {
-		return nil, err
-	}
-	after, err := readFindings(b)
-	if err != nil {
-		return nil, err
-	}
-	return findings.Diff(before, after), nil
-}
 
 func readFindings(path string) (*findings.Findings, error) {
 	if strings.HasSuffix(path, ".cue") {
@@ -61,6 +39,22 @@ func findingsPath(path string) string {
 		return stem + "." + findingsName
 	}
 	return filepath.Join(path, findingsName)
+}
+
+// Beside is the path of a file that is kept with the study, as its findings are.
+func (s *Study) Beside(name string) string {
+	return strings.TrimSuffix(s.baselinePath, findingsName) + name
+}
+
+// CheckUpdate fails if no file can be kept with the study.
+func (s *Study) CheckUpdate() error {
+	switch {
+	case s.Bundled():
+		return errors.New("a bundled study cannot be updated; `dyetrace studies NAME > study.cue` makes a copy")
+	case s.site != nil:
+		return errors.New("a published site cannot be updated; publish a new one")
+	}
+	return nil
 }
 
 // Baseline is what a study found before: its findings file or, for a published site, its results.
@@ -88,16 +82,11 @@ func (s *Study) readBaseline() (*findings.Findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	var bundled findings.Findings
-	return &bundled, jsondoc.Decode(data, &bundled)
+	return findings.Decode(s.baselinePath, data)
 }
 
 // Exists reports whether the study has found anything before.
 func (b *Baseline) Exists() bool { return b.earlier != nil }
-
-// Pin makes the study install the baseline's dependencies, and keeps it from
-// starting an app if the hash of any package differs from the baseline's.
-func (b *Baseline) Pin() { b.study.pins = newPins(b.earlier) }
 
 // Drift lists how results differ from the baseline, within the selection that they come from.
 func (b *Baseline) Drift(results *result.Results, selection Selection) []result.Change {
@@ -116,8 +105,8 @@ var ErrUnfinished = errors.New("some runs ended in an error, so the findings are
 
 // Update writes the findings file. What a partial selection did not run stays as it was.
 func (b *Baseline) Update(results *result.Results, selection Selection) error {
-	if b.study.Bundled() {
-		return errBundled
+	if err := b.study.CheckUpdate(); err != nil {
+		return err
 	}
 	if slices.ContainsFunc(results.Runs, func(run result.Run) bool { return run.Status == result.Error && run.Mode == result.Scripted }) ||
 		slices.ContainsFunc(results.Cells(), func(cell result.Cell) bool { return len(cell.Valid()) == 0 && cell.Runs[0].Status == result.Error }) {

@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"runtime"
 	"slices"
@@ -26,8 +28,7 @@ type ledger struct {
 	folder *resultsdir.Folder
 	jobs   []study.Job
 	runs   []result.Run
-	// memory may spare runs. settled marks those, which are not made again even if they are errors.
-	memory  *runMemory
+	// settled marks the runs that are not made again even if they are errors.
 	settled []bool
 	// shared holds each distinct bulky observation once, since runs mostly agree on them.
 	shared sync.Map
@@ -71,23 +72,6 @@ func (l *ledger) each(do func(i int) error) error {
 	return group.Wait()
 }
 
-// enterStored enters the folder's captures that are still good, and counts the valid runs among them.
-// A damaged capture is passed over, and so made again like a missing one.
-func (l *ledger) enterStored(stillGood func(study.Job, *capture.Capture) bool) (valid int) {
-	_ = l.each(func(i int) error {
-		if c, err := l.folder.Captures.Read(l.jobs[i].ID()); err == nil && stillGood(l.jobs[i], c) {
-			l.enter(i, c)
-		}
-		return nil
-	})
-	for _, run := range l.runs {
-		if run.Status == result.OK {
-			valid++
-		}
-	}
-	return valid
-}
-
 // pending lists the runs that are still errors.
 func (l *ledger) pending() (indexes []int) {
 	for i, run := range l.runs {
@@ -108,13 +92,30 @@ func (l *ledger) pendingAgents() (agents []*study.Agent) {
 	return agents
 }
 
-const causeOtherInputs = "its capture was made from other inputs; run it again with --resume"
+// fits reports whether a capture was made for job i, as the study has it now.
+func (l *ledger) fits(i int, c *capture.Capture) bool {
+	job, planned := l.jobs[i], l.runs[i].Facts
+	return c.Inputs == job.Scenario.Inputs(job.Agent) && c.Run.Version == planned.Version && c.Run.Mode == planned.Mode && c.Run.ID == planned.ID
+}
+
+// eachCapture calls do for every run that has a capture in the folder, in parallel.
+func (l *ledger) eachCapture(do func(i int, c *capture.Capture) error) error {
+	return l.each(func(i int) error {
+		c, err := l.folder.Captures.Read(l.jobs[i].ID())
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return do(i, c)
+	})
+}
 
 // enter observes a job's capture, unless it was made for something else.
 func (l *ledger) enter(i int, c *capture.Capture) {
 	job, planned := l.jobs[i], l.runs[i].Facts
-	if c.Inputs != job.Scenario.Inputs(job.Agent) || c.Run.Version != planned.Version || c.Run.Mode != planned.Mode || c.Run.ID != planned.ID {
-		l.runs[i].Cause = causeOtherInputs
+	if !l.fits(i, c) {
+		l.runs[i].Cause = "its capture was made from other inputs; run it again with --resume"
 		return
 	}
 	l.runs[i] = observe.Run(c, observe.Options(job.Scenario.Measure))
@@ -142,10 +143,10 @@ func share[T any](l *ledger, value T) T {
 // results orders the runs by scenario, agent and repeat, and judges them.
 func (l *ledger) results() *result.Results {
 	results := &result.Results{Format: result.Format, Method: result.Method, Title: l.of.Title, Question: l.of.Question, Scenarios: []result.Scenario{}, Runs: l.runs}
-	results.Shard = shardName(l.folder.Request.Selection)
+	results.Shard = l.folder.Request.Selection.ShardName()
 	order := map[[2]string]int{}
 	for _, scenario := range l.of.Scenarios {
-		results.Scenarios = append(results.Scenarios, describeScenario(scenario))
+		results.Scenarios = append(results.Scenarios, scenario.Describe())
 		for _, agent := range scenario.Agents {
 			order[[2]string{scenario.Name, agent.Name}] = len(order)
 		}
@@ -157,17 +158,6 @@ func (l *ledger) results() *result.Results {
 	results.Programs = l.programsUsed()
 	results.Expectations = check.Judge(l.of, results)
 	return results
-}
-
-func describeScenario(scenario *study.Scenario) result.Scenario {
-	described := result.Scenario{Name: scenario.Name, Title: scenario.Title, Source: scenario.Source, Prompt: scenario.Prompt, Markers: []result.Marker{}, Steps: []string{}}
-	for _, m := range scenario.Markers {
-		described.Markers = append(described.Markers, result.Marker{Name: m.Name, In: m.In})
-	}
-	for _, step := range scenario.Script {
-		described.Steps = append(described.Steps, step.Label)
-	}
-	return described
 }
 
 // dependenciesByPackage joins the dependencies of each package's runs. They differ only if the runs were made on several installs.

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,10 +11,6 @@ import (
 
 func TestMain(m *testing.M) {
 	engine.ServeHelper()
-	if script := os.Getenv(echoScript); script != "" {
-		serveEcho(script)
-		return
-	}
 	m.Run()
 }
 

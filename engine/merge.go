@@ -18,7 +18,7 @@ func Merge(dirs []string, out string, overwrite bool) (*result.Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := shards[0].study()
+	own, err := shards[0].Study()
 	if err != nil {
 		return nil, err
 	}

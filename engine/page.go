@@ -20,7 +20,7 @@ func (s *Stored) Page() (*result.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := s.pageOf(results)
+	page, err := s.PageOf(results)
 	if err != nil {
 		return nil, err
 	}
@@ -32,9 +32,9 @@ func (s *Stored) Page() (*result.Page, error) {
 	return page, err
 }
 
-// pageOf gathers the evidence for the folder's results, or for a part of them.
-func (s *Stored) pageOf(results *result.Results) (*result.Page, error) {
-	own, err := s.study()
+// PageOf gathers the evidence for the folder's results, or for a part of them.
+func (s *Stored) PageOf(results *result.Results) (*result.Page, error) {
+	own, err := s.Study()
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,23 @@ type pins struct {
 	listDependencies bool
 }
 
+// pins is nil unless the run is frozen or published, and the study has findings.
+func (s *Study) pins(options Options) (*pins, error) {
+	if !options.Frozen && s.site == nil {
+		return nil, nil
+	}
+	baseline, err := s.Baseline()
+	switch {
+	case err != nil:
+		return nil, err
+	case baseline.Exists():
+		return newPins(baseline.earlier), nil
+	case options.Frozen:
+		return nil, fmt.Errorf("--frozen needs %s; write it with --update", baseline.Path)
+	}
+	return nil, nil
+}
+
 func newPins(earlier *findings.Findings) *pins {
 	p := &pins{byPackage: map[string]findings.Install{}, unhashed: map[string]bool{}, listDependencies: earlier.Method > 0}
 	for used := range earlier.Uses {

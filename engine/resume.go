@@ -3,9 +3,11 @@ package engine
 import (
 	"fmt"
 	"path/filepath"
+	"sync/atomic"
 
-	"github.com/dyetrace/dyetrace/engine/internal/store/history"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // originFrom is the path of the study as seen from a results folder. Unlike the path that the user typed,
@@ -23,8 +25,8 @@ func (s *Study) originFrom(dir string) string {
 	return origin
 }
 
-// made reports whether a folder's results are of this study, as it is now or as it was before an edit.
-func (s *Study) made(f *resultsdir.Folder) bool {
+// Made reports whether a folder's results are of this study, as it is now or as it was before an edit.
+func (s *Study) Made(f *resultsdir.Folder) bool {
 	request, own := f.Request, s.study.Location
 	if request.Origin == "" {
 		return request.Digest == s.study.Digest() || request.Study.Shown == own.Shown && request.Study.Entry == own.Entry
@@ -36,7 +38,7 @@ func (s *Study) made(f *resultsdir.Folder) bool {
 func (s *Study) checkResume(f *resultsdir.Folder, live bool) error {
 	switch {
 	case f.Request.Digest == "": // it has none
-	case !s.made(f):
+	case !s.Made(f):
 		return fmt.Errorf("%s holds the results of another study, %s; name another folder, or pass --overwrite to replace them",
 			f.Dir, filepath.Join(f.Request.Study.Shown, f.Request.Study.Entry))
 	case f.Request.Live && !live:
@@ -48,29 +50,47 @@ func (s *Study) checkResume(f *resultsdir.Folder, live bool) error {
 // Resumes reports whether a folder has results of this study, with the same kind of model.
 func (s *Study) Resumes(dir string, live bool) bool {
 	f, err := resultsdir.Open(dir)
-	return err == nil && s.made(f) && f.Request.Live == live
+	return err == nil && s.Made(f) && f.Request.Live == live
 }
 
-// ResumesHistory reports whether a folder has a history of this study, for the agent and the shard of a selection.
-func (s *Study) ResumesHistory(dir string, selection Selection) bool {
-	earlier, err := history.Read(historyFile(dir))
-	return err == nil && len(selection.Agents) == 1 && earlier.Agent == selection.Agents[0] && earlier.Shard == shardName(selection) && s.madeHistory(dir, earlier)
-}
-
-// madeHistory goes by the folder's trials. One that has none, as after a merge, can only go by names.
-func (s *Study) madeHistory(dir string, earlier *history.History) bool {
-	for _, release := range earlier.Releases {
-		if f, err := resultsdir.Open(filepath.Join(dir, trialsName, release, "1")); err == nil {
-			return s.made(f)
+// reuseAll enters the runs that need not be made: first those in the folder that is resumed, and then those in the cache.
+func (l *ledger) reuseAll(agents agentSetups, options Options) error {
+	// reuse enters a capture if a new run would start the app in the same way.
+	reuse := func(i int, c *capture.Capture) bool {
+		agent := agents[l.jobs[i].Agent]
+		isGood := c != nil && agent.wouldRepeat(c)
+		if isGood {
+			l.enter(i, c)
 		}
+		return isGood
 	}
-	return earlier.Study == baseName(s.study.Location.Shown) && earlier.Title == s.study.Title
-}
-
-// shardName is "I/N", or "" for a selection that is no shard.
-func shardName(selection Selection) string {
-	if selection.Shards == 0 {
-		return ""
+	var kept, cached atomic.Int64
+	err := l.each(func(i int) error {
+		job, agent := l.jobs[i], agents[l.jobs[i].Agent]
+		if options.Resume {
+			// A run with an error or a damaged capture is made again, like a missing one.
+			if c, err := l.folder.Captures.Read(job.ID()); err == nil && reuse(i, c) && l.runs[i].Status == result.OK {
+				kept.Add(1)
+				return nil
+			}
+		}
+		if options.Cache == nil || agent.err != nil {
+			return nil //nolint:nilerr // the run itself reports an app that could not be set up
+		}
+		c, isOld := options.Cache.find(job, agent)
+		if l.settled[i] = reuse(i, c); !l.settled[i] {
+			return nil
+		}
+		if isOld {
+			cached.Add(1)
+		}
+		return l.folder.Captures.Write(c)
+	})
+	if kept.Load() > 0 {
+		options.Logf("keeping %d finished runs; %d to make", kept.Load(), len(l.pending()))
 	}
-	return fmt.Sprintf("%d/%d", selection.Shard, selection.Shards)
+	if cached.Load() > 0 {
+		options.Logf("reusing %d runs of an earlier audit of the same recording; %d to make", cached.Load(), len(l.pending()))
+	}
+	return err
 }

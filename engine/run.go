@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
-	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
-	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -27,6 +25,15 @@ type Options struct {
 	// A run that has any of them can see the user's files.
 	Trust bool
 
+	// Versions replace those of some agents, by the agent's name. Latest puts every agent on its app's newest release.
+	Versions map[string]string
+	Latest   bool
+	// Frozen installs the dependencies that the study's findings name, and starts no app whose hash differs
+	// from theirs. A published study always runs that way.
+	Frozen bool
+	// Cache has runs from outside Out that need not be made again. It may be nil.
+	Cache *RunCache
+
 	// Live has a real model answer, at Upstream if that is set.
 	Live     bool
 	Upstream string
@@ -36,6 +43,13 @@ type Options struct {
 	// Log and Progress may be nil. They are called from one goroutine at a time.
 	Log      func(message string)
 	Progress func(Progress)
+}
+
+// Logf calls Log, if there is one.
+func (o Options) Logf(format string, args ...any) {
+	if o.Log != nil {
+		o.Log(fmt.Sprintf(format, args...))
+	}
 }
 
 // Progress reports a finished run.
@@ -55,7 +69,11 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkTrust(options); err != nil {
+	if err := s.CheckTrust(options); err != nil {
+		return nil, err
+	}
+	pinned, err := s.pins(options)
+	if err != nil {
 		return nil, err
 	}
 	user := &notifier{onLog: options.Log, onProgress: options.Progress}
@@ -80,7 +98,6 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	if err := s.checkResume(out, options.Live); err != nil {
 		return nil, err
 	}
-	sameStudy := out.Request.Digest == s.study.Digest()
 	request := resultsdir.Request{
 		Study: s.study.Location, Origin: s.originFrom(out.Dir), Digest: s.study.Digest(), Selection: options.Selection, Live: options.Live, Versions: agents.resolveVersions(ctx),
 	}
@@ -90,20 +107,10 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 
 	// Each job has a run in the ledger. A stored capture settles it, or else a new one.
 	runs := newLedger(s.study, out, jobs)
-	runs.memory = s.memory
-	if options.Resume {
-		kept := runs.enterStored(func(job study.Job, c *capture.Capture) bool { return agents[job.Agent].wouldRepeat(c, sameStudy) })
-		if kept > 0 {
-			user.log("keeping %d finished runs; %d to make", kept, len(runs.pending()))
-		}
-	}
-	reused, err := s.memory.recall(runs, agents)
-	if err != nil {
+	if err := runs.reuseAll(agents, options); err != nil {
 		return nil, &BrokenOff{err}
-	} else if reused > 0 {
-		user.log("reusing %d runs of an earlier audit of the same recording; %d to make", reused, len(runs.pending()))
 	}
-	done := agents.install(ctx, runs.pendingAgents(), s.pins, user)
+	done := agents.install(ctx, runs.pendingAgents(), pinned, user)
 	defer done()
 	stored := makeRuns(ctx, runs, agents, options, user)
 
@@ -114,7 +121,8 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	return results, nil
 }
 
-func (s *Study) checkTrust(options Options) error {
+// CheckTrust fails if the study needs Options.Trust and does not have it.
+func (s *Study) CheckTrust(options Options) error {
 	if len(s.study.Untrusted) > 0 && !options.Trust {
 		return fmt.Errorf("%w\nread these, and pass --trust to allow them", s.study.Untrusted)
 	}

@@ -41,7 +41,7 @@ func makeRuns(ctx context.Context, runs *ledger, agents agentSetups, options Opt
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(atOnce)
 		for _, i := range jobs {
-			group.Go(func() error { return makeRun(ctx, runs, i, agentOf(i), meter) })
+			group.Go(func() error { return makeRun(ctx, runs, i, agentOf(i), options.Cache, meter) })
 		}
 		return group.Wait()
 	}
@@ -52,7 +52,7 @@ func makeRuns(ctx context.Context, runs *ledger, agents agentSetups, options Opt
 }
 
 // makeRun makes the ledger's run i, stores its capture and enters it.
-func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, meter *progressMeter) error {
+func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, cache *RunCache, meter *progressMeter) error {
 	interrupted := func() bool { return ctx.Err() != nil }
 	if interrupted() {
 		return nil
@@ -69,7 +69,7 @@ func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, meter 
 		return err
 	}
 	runs.enter(i, c)
-	runs.memory.remember(runs.jobs[i], agent, c, &runs.runs[i])
+	cache.remember(runs.jobs[i], agent, c, &runs.runs[i])
 	meter.finished(&runs.runs[i], agent.cost())
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -32,7 +33,11 @@ func Open(dir string) (*Stored, error) {
 // Dir is the folder's path, as it was given.
 func (s *Stored) Dir() string { return s.folder.Dir }
 
-func (s *Stored) study() (_ *study.Study, err error) {
+// Folder gives dyetrace's own packages the folder's layout.
+func (s *Stored) Folder() *resultsdir.Folder { return s.folder }
+
+// Study gives dyetrace's own packages the folder's copy of its study.
+func (s *Stored) Study() (_ *study.Study, err error) {
 	if s.own == nil {
 		s.own, err = s.folder.Study()
 		if err != nil {
@@ -51,12 +56,22 @@ func (s *Stored) Results() (*result.Results, error) {
 	return results, err
 }
 
+// Audit reads the folder's audit. It is nil if the folder holds an ordinary study.
+func (s *Stored) Audit() (*result.Audit, error) {
+	var stored result.Audit
+	err := jsondoc.ReadFile(s.folder.Path(resultsdir.AuditName), "audit", result.AuditFormat, &stored)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return &stored, err
+}
+
 // Check judges the captures again, by another study's expectations if against is not nil. It writes nothing.
 func (s *Stored) Check(against *Study) (*result.Results, error) {
 	judged := *s.folder
 	var by *study.Study
 	if against == nil {
-		own, err := s.study()
+		own, err := s.Study()
 		if err != nil {
 			return nil, err
 		}
@@ -75,19 +90,33 @@ func (s *Stored) Check(against *Study) (*result.Results, error) {
 		return nil, err
 	}
 	l := newLedger(by, &judged, jobs)
-	err = l.each(func(i int) error {
-		c, err := s.folder.Captures.Read(jobs[i].ID())
-		if err == nil {
-			l.enter(i, c)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	err = l.eachCapture(func(i int, c *capture.Capture) error {
+		l.enter(i, c)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return l.results(), nil
+}
+
+// EachCapture calls do, in parallel, with each capture that Check would rest on.
+func (s *Stored) EachCapture(do func(*capture.Capture) error) error {
+	own, err := s.Study()
+	if err != nil {
+		return err
+	}
+	jobs, err := own.Plan(s.folder.Request.Selection)
+	if err != nil {
+		return err
+	}
+	l := newLedger(own, s.folder, jobs)
+	return l.eachCapture(func(i int, c *capture.Capture) error {
+		if !l.fits(i, c) {
+			return nil
+		}
+		return do(c)
+	})
 }
 
 // Restore writes results.json if a killed run left none.
@@ -116,7 +145,7 @@ func (s *Stored) capture(id string) (*capture.Capture, error) {
 
 // Evidence shows what stands behind a run's observation.
 func (s *Stored) Evidence(id string) (*result.Evidence, error) {
-	own, err := s.study()
+	own, err := s.Study()
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/cuecontext"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/history"
 	"github.com/dyetrace/dyetrace/engine/result"
 	"github.com/dyetrace/dyetrace/scenarios"
 )
@@ -143,7 +143,7 @@ func reportsTable() [][]string {
 
 func histories() (all []*result.History) {
 	for _, path := range must(filepath.Glob("history/*.history.json")) {
-		all = append(all, must(engine.ReadHistory(path)))
+		all = append(all, must(history.Read(path)))
 	}
 	return all
 }

@@ -8,11 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/audit"
+	"github.com/dyetrace/dyetrace/engine/recording"
 )
 
 type auditOptions struct {
-	engine.AuditOptions
+	audit.Options
 	server     serverFlags
 	recordings []string
 }
@@ -37,7 +38,7 @@ Rules:` + ruleList(),
 		RunE: o.run,
 	}
 	o.server.add(cmd)
-	addRunning(cmd, &o.Options)
+	addRunning(cmd, &o.Options.Options)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.recordings, "recording", nil, "audit this recording, or saved tools/list reply, in a `file`; may be repeated")
 	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`, or the group all, apps or sdks; may be repeated (default: see dyetrace apps)")
@@ -56,45 +57,45 @@ Rules:` + ruleList(),
 }
 
 func (o *auditOptions) run(cmd *cobra.Command, command []string) error {
-	if err := errors.Join(o.Check(), chooseOut(&o.Options, "audit", nil)); err != nil {
+	if err := errors.Join(o.Check(), chooseOut(&o.Options.Options, "audit", nil)); err != nil {
 		return err
 	}
 	servers, err := o.servers(cmd.Context(), command)
 	if err != nil {
 		return err
 	}
-	audit, err := servers.Audit(cmd.Context(), o.AuditOptions)
+	assessed, err := audit.Run(cmd.Context(), servers, o.Options)
 	if err != nil {
 		return err
 	}
-	screen(cmd).Audit(audit)
+	screen(cmd).Audit(assessed)
 	noteResults(cmd, o.Out)
-	return statusOf(audit.Overall())
+	return statusOf(assessed.Overall())
 }
 
 // servers records the servers, or reads their recordings.
-func (o *auditOptions) servers(ctx context.Context, command []string) (*engine.ServerSet, error) {
+func (o *auditOptions) servers(ctx context.Context, command []string) (*audit.Servers, error) {
 	if len(o.recordings) == 0 {
-		return engine.RecordServers(ctx, o.server.with(command), o.server.names, o.AuditOptions)
+		return audit.Record(ctx, o.server.with(command), o.server.names, o.Options)
 	}
 	if len(command) > 0 {
 		return nil, errors.New("name a recording or a command, not both")
 	}
-	var set engine.ServerSet
+	var set audit.Servers
 	for _, path := range o.recordings {
-		recording, err := engine.ReadRecording(path)
+		recorded, err := recording.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		note(recording.Summary())
-		set.Recordings = append(set.Recordings, recording)
+		note(recorded.Summary())
+		set.Recordings = append(set.Recordings, recorded)
 	}
 	return &set, nil
 }
 
 func ruleList() string {
 	var list strings.Builder
-	for _, rule := range engine.Rules() {
+	for _, rule := range audit.Rules() {
 		fmt.Fprintf(&list, "\n  %-26s%s", rule.ID, rule.Severity)
 	}
 	return list.String()

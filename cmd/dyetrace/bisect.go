@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/history"
 )
 
 func newBisect() *cobra.Command {
-	var options engine.Options
-	var from, to string
+	var options history.Options
 	cmd := &cobra.Command{
 		Use:   "bisect STUDY --agent NAME --from V1 --to V2",
 		Short: "Find the release that changed an agent's verdicts",
@@ -26,10 +26,10 @@ With the same --out, releases that were run before are not run again.`,
 			if err != nil {
 				return err
 			}
-			if err := chooseOut(&options, "bisect", nil); err != nil {
+			if err := chooseOut(&options.Options, "bisect", nil); err != nil {
 				return err
 			}
-			found, err := study.Bisect(cmd.Context(), from, to, options)
+			found, err := history.Bisect(cmd.Context(), study, options)
 			if err != nil {
 				return err
 			}
@@ -38,17 +38,17 @@ With the same --out, releases that were run before are not run again.`,
 			return nil
 		},
 	}
-	addRunning(cmd, &options)
+	addRunning(cmd, &options.Options)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.Agents, "agent", nil, "the study's agent of this `name`")
 	flags.StringSliceVar(&options.Scenarios, "scenario", nil, "only the scenarios of this `name`; may be repeated")
-	flags.StringVar(&from, "from", "", "the older `version`")
-	flags.StringVar(&to, "to", "latest", "the newer `version`")
+	flags.StringVar(&options.From, "from", "", "the older `version`")
+	flags.StringVar(&options.To, "to", "latest", "the newer `version`")
 	flags.BoolVar(&options.Trust, "trust", false, trustHelp)
 	return cmd
 }
 
-func reportBisection(cmd *cobra.Command, found *engine.Bisection) {
+func reportBisection(cmd *cobra.Command, found *history.Bisection) {
 	if found.Agree {
 		say(cmd, "The ends agree: %s and %s have the same verdicts, so there is nothing to bisect.", found.Before, found.After)
 		return

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/audit"
 	"github.com/dyetrace/dyetrace/reports"
 )
 
@@ -20,7 +21,10 @@ Like diff(1), it exits 1 if they differ.`,
 		Example: "  dyetrace diff scenarios/channels/findings.json results\n  dyetrace diff origin/main my-study",
 		Args:    takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			changes, err := engine.DiffAt(cmd.Context(), args[0], args[1])
+			changes, areAudits, err := audit.Diff(args[0], args[1])
+			if err == nil && !areAudits {
+				changes, err = engine.Diff(cmd.Context(), args[0], args[1])
+			}
 			if err != nil {
 				return err
 			}

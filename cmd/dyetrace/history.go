@@ -8,11 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/history"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 func newHistory() *cobra.Command {
-	var options engine.HistoryOptions
+	var options history.Options
 	cmd := &cobra.Command{
 		Use:   "history STUDY --agent NAME --from V1 --to V2",
 		Short: "Find every release at which one of an agent's findings changes",
@@ -31,15 +32,15 @@ It exits 0 with a history, and 3 if a scenario ran on no release or a change cou
 			if err != nil {
 				return err
 			}
-			if err := chooseOut(&options.Options, "history", func(dir string) bool { return study.ResumesHistory(dir, options.Selection) }); err != nil {
+			if err := chooseOut(&options.Options, "history", func(dir string) bool { return history.Resumes(study, dir, options.Selection) }); err != nil {
 				return err
 			}
-			found, err := study.History(cmd.Context(), options)
+			found, err := history.Run(cmd.Context(), study, options)
 			if err != nil {
 				return err
 			}
 			if options.Update {
-				defer note("wrote " + study.HistoryPath(found.Agent))
+				defer note("wrote " + history.Path(study, found.Agent))
 			}
 			return reportHistory(cmd, found, options.Out)
 		},

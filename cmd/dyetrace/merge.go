@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/history"
 )
 
 func newMerge() *cobra.Command {
@@ -18,8 +19,8 @@ func newMerge() *cobra.Command {
 			if err := chooseOut(&options, "merged", nil); err != nil {
 				return err
 			}
-			if engine.IsHistory(args[0]) {
-				found, err := engine.MergeHistories(args, options.Out, options.Overwrite)
+			if history.Is(args[0]) {
+				found, err := history.Merge(args, options.Out, options.Overwrite)
 				if err != nil {
 					return err
 				}

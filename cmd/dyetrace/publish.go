@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/publish"
 	"github.com/dyetrace/dyetrace/reports"
 )
 
 func newPublish() *cobra.Command {
-	options := engine.PublishOptions{Render: reports.HTML, RenderAtlas: reports.Atlas, Generator: version(), Log: note}
+	options := publish.Options{Render: reports.HTML, RenderAtlas: reports.Atlas, Generator: version(), Log: note}
 	cmd := &cobra.Command{
 		Use:   "publish DIR... --out SITE",
 		Short: "Write a static site that others can verify and reproduce",
@@ -28,7 +28,7 @@ Several results, or any history, give an atlas: one site with a page for each be
 			if options.Out == "" {
 				return errors.New("name the site's folder with --out")
 			}
-			if err := publish(args, options); err != nil {
+			if err := publish.Site(cmd.Context(), args, options); err != nil {
 				return err
 			}
 			say(cmd, "published %s; check it with: %s", options.Out, reports.Command("verify", options.Out))
@@ -41,15 +41,4 @@ Several results, or any history, give an atlas: one site with a page for each be
 	flags.BoolVar(&options.Raw, "raw", false, "keep the apps' own prompts in the evidence")
 	flags.BoolVar(&options.WithResults, "with-results", false, "keep the real arguments and results of recorded calls")
 	return cmd
-}
-
-func publish(paths []string, options engine.PublishOptions) error {
-	if len(paths) > 1 || engine.IsHistory(paths[0]) {
-		return engine.PublishAtlas(paths, options)
-	}
-	stored, err := engine.Open(paths[0])
-	if err != nil {
-		return err
-	}
-	return stored.Publish(options)
 }

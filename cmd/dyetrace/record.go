@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/recording"
 )
 
 func newRecord() *cobra.Command {
@@ -40,19 +40,19 @@ Where the server echoes a secret, the recording has a stand-in of the same lengt
 				return fmt.Errorf("cannot write into %s: %w", filepath.Dir(out), err)
 			}
 			if info, err := os.Stat(out); err == nil && info.Size() > 0 && !afresh {
-				if server.Earlier, err = engine.ReadRecording(out); err != nil {
+				if server.Earlier, err = recording.Read(out); err != nil {
 					return fmt.Errorf("%w; to replace it and lose its results, pass --afresh too", err)
 				}
 			}
-			recording, err := engine.Record(cmd.Context(), server)
+			recorded, err := recording.Record(cmd.Context(), server)
 			if err != nil {
 				return err
 			}
-			note(recording.Summary())
+			note(recorded.Summary())
 			if out != "" {
-				return renameio.WriteFile(out, recording.JSON(), 0o644)
+				return renameio.WriteFile(out, recorded.JSON(), 0o644)
 			}
-			_, err = cmd.OutOrStdout().Write(recording.JSON())
+			_, err = cmd.OutOrStdout().Write(recorded.JSON())
 			return err
 		},
 	}

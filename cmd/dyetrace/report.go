@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -55,17 +56,17 @@ func (o reportOptions) run(cmd *cobra.Command, dir string) error {
 		return err
 	}
 	if o.out == "" {
-		return o.write(screen(cmd), stored)
+		return o.write(cmd.Context(), screen(cmd), stored)
 	}
 	// A report that fails leaves an earlier file as it was.
 	var report bytes.Buffer
-	if err := o.write(reports.Screen{Writer: &report}, stored); err != nil {
+	if err := o.write(cmd.Context(), reports.Screen{Writer: &report}, stored); err != nil {
 		return err
 	}
 	return os.WriteFile(o.out, report.Bytes(), 0o644)
 }
 
-func (o reportOptions) write(out reports.Screen, stored *engine.Stored) error {
+func (o reportOptions) write(ctx context.Context, out reports.Screen, stored *engine.Stored) error {
 	if o.format == "html" {
 		return writePage(out, stored)
 	}
@@ -74,7 +75,7 @@ func (o reportOptions) write(out reports.Screen, stored *engine.Stored) error {
 	case err != nil:
 		return err
 	case audit == nil:
-		return o.writeStudy(out, stored)
+		return o.writeStudy(ctx, out, stored)
 	case o.base != "":
 		return errors.New("--base is for a study's results, and these are an audit's; compare two audits with `dyetrace diff`")
 	case o.format == "markdown":
@@ -96,14 +97,14 @@ func writePage(out io.Writer, stored *engine.Stored) error {
 	return reports.HTML(out, page)
 }
 
-func (o reportOptions) writeStudy(out reports.Screen, stored *engine.Stored) error {
+func (o reportOptions) writeStudy(ctx context.Context, out reports.Screen, stored *engine.Stored) error {
 	results, err := stored.Results()
 	if err != nil {
 		return err
 	}
 	var drift []result.Change
 	if o.base != "" {
-		drift, err = engine.Diff(o.base, stored.Dir())
+		drift, err = engine.Diff(ctx, o.base, stored.Dir())
 		if err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ const trustHelp = "allow the study's own recipes, app arguments, app files and e
 
 type runOptions struct {
 	engine.Options
-	update, frozen, latest bool
+	update bool
 }
 
 func newRun() *cobra.Command {
@@ -41,8 +41,8 @@ A published site is a STUDY too: it runs on the same packages, against its own r
 	flags.BoolVar(&options.Resume, "resume", false, "keep the folder's finished runs whose inputs are unchanged, and make the rest")
 	flags.BoolVar(&options.Trust, "trust", false, trustHelp)
 	flags.BoolVar(&options.update, "update", false, "write the findings file beside the study")
-	flags.BoolVar(&options.frozen, "frozen", false, "exit 1 on drift from the findings file, and start no package whose hash has changed")
-	flags.BoolVar(&options.latest, "latest", false, "put every agent on its app's newest release")
+	flags.BoolVar(&options.Frozen, "frozen", false, "exit 1 on drift from the findings file, and start no package whose hash has changed")
+	flags.BoolVar(&options.Latest, "latest", false, "put every agent on its app's newest release")
 	flags.BoolVar(&options.Live, "live", false, "have the real model answer, with the key from its provider's usual variable")
 	flags.StringVar(&options.Upstream, "upstream", "", "send live requests to this `URL`, keeping their path")
 	flags.IntVar(&options.MaxRequests, "max-requests", 40, "cap on the model requests of one live run; 0 for none")
@@ -61,12 +61,15 @@ func (o runOptions) run(cmd *cobra.Command, path string) error {
 	for _, line := range noteLines(study) {
 		note(line)
 	}
-	baseline, err := o.prepare(study)
+	baseline, err := study.Baseline()
+	if err == nil && o.update {
+		err = study.CheckUpdate()
+	}
 	if err != nil {
 		return err
 	}
-	if study.Published != nil && !o.Partial() {
-		o.Selection = *study.Published
+	if published, isSite := study.Published(); isSite && !o.Partial() {
+		o.Selection = published
 	}
 	if err := chooseOut(&o.Options, path, func(dir string) bool { return study.Resumes(dir, o.Live) }); err != nil {
 		return err
@@ -78,27 +81,6 @@ func (o runOptions) run(cmd *cobra.Command, path string) error {
 	screen(cmd).Results(results, o.Out)
 	noteResults(cmd, o.Out)
 	return o.review(cmd, baseline, results)
-}
-
-// prepare reads the baseline, and settles which packages may run.
-func (o runOptions) prepare(study *engine.Study) (*engine.Baseline, error) {
-	if o.latest {
-		study.OnLatest()
-	}
-	baseline, err := study.Baseline()
-	switch {
-	case err != nil:
-		return nil, err
-	case o.update && study.Published != nil:
-		return nil, errors.New("a published site cannot be updated; publish a new one")
-	case o.update && study.Bundled():
-		return nil, errors.New("a bundled study cannot be updated; `dyetrace studies NAME > study.cue` makes a copy")
-	case o.frozen && !baseline.Exists():
-		return nil, fmt.Errorf("--frozen needs %s; write it with --update", baseline.Path)
-	case o.frozen:
-		baseline.Pin()
-	}
-	return baseline, nil
 }
 
 // review shows the drift, updates the findings if asked to, and gives the exit status.
@@ -120,7 +102,7 @@ func (o runOptions) review(cmd *cobra.Command, baseline *engine.Baseline, result
 			note(updateNote(baseline, results, len(drift)))
 		}
 	}
-	if o.frozen && len(drift) > 0 {
+	if o.Frozen && len(drift) > 0 {
 		return exitFailed
 	}
 	return statusOf(results.Overall())

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/recording"
 )
 
 // serverFlags are the flags that name a real server.
 type serverFlags struct {
-	engine.Server
+	recording.Server
 	names []string
 	login bool
 }
@@ -33,7 +33,7 @@ func (s *serverFlags) add(cmd *cobra.Command) {
 	flags.StringSliceVar(&s.NotSecret, "not-secret", nil, "let the recording hold the value of the variable, header or flag with this `name`; may be repeated")
 	flags.BoolVar(&s.Elicitation, "elicitation", false, "declare elicitation, and answer a form with its own defaults or decline it")
 	flags.BoolVar(&s.Legacy, "legacy", false, "open with initialize, and speak only the legacy protocol")
-	flags.DurationVar(&s.Timeout, "timeout", engine.DefaultTimeout, "how long the server may take over each answer")
+	flags.DurationVar(&s.Timeout, "timeout", recording.DefaultTimeout, "how long the server may take over each answer")
 	// Without a person or a browser, as in CI, a login would only wait.
 	someoneIsThere := term.IsTerminal(int(os.Stdin.Fd())) || os.Getenv("BROWSER") != ""
 	flags.BoolVar(&s.login, "login", someoneIsThere, "log in with a browser if the server asks for OAuth; on in a terminal, or with $BROWSER")
@@ -42,7 +42,7 @@ func (s *serverFlags) add(cmd *cobra.Command) {
 }
 
 // with is the server that the flags and the command after them name.
-func (s *serverFlags) with(command []string) engine.Server {
+func (s *serverFlags) with(command []string) recording.Server {
 	server := s.Server
 	server.Command, server.ClientSecret = command, os.Getenv("DYETRACE_CLIENT_SECRET")
 	if len(s.names) > 0 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/publish"
 	"github.com/dyetrace/dyetrace/engine/result"
 	"github.com/dyetrace/dyetrace/reports"
 )
@@ -22,7 +22,7 @@ It reports the hashes, the data and the pages apart. It exits 0 if all are sound
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeDir,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			v, err := engine.Verify(args[0], engine.VerifyOptions{Generator: version(), Render: reports.HTML, RenderAtlas: reports.Atlas})
+			v, err := publish.Verify(args[0], publish.VerifyOptions{Generator: version(), Render: reports.HTML, RenderAtlas: reports.Atlas})
 			if err != nil {
 				return err
 			}
@@ -32,14 +32,14 @@ It reports the hashes, the data and the pages apart. It exits 0 if all are sound
 	}
 }
 
-func reportVerification(cmd *cobra.Command, dir string, v engine.Verification) {
+func reportVerification(cmd *cobra.Command, dir string, v publish.Verification) {
 	list := func(lines []string) {
 		const most = 40
 		for _, line := range lines[:min(len(lines), most)] {
 			say(cmd, "  %s", line)
 		}
 	}
-	part := func(name string, checked engine.Checked, sound string) {
+	part := func(name string, checked publish.Checked, sound string) {
 		switch {
 		case len(checked.Differences) > 0:
 			say(cmd, "%s: %s.", name, reports.Count(len(checked.Differences), "difference"))
@@ -58,9 +58,9 @@ func reportVerification(cmd *cobra.Command, dir string, v engine.Verification) {
 		derived = fmt.Sprintf("the evidence gives the same %s and %s", reports.Count(len(v.Results.Runs), "run"), reports.Count(len(v.Results.Expectations), "verdict"))
 	}
 	part("Data", v.Data, derived)
-	if len(v.Corrections) > 0 {
-		say(cmd, "  That method may have misread %s; run the study again before you quote them:", reports.Count(len(v.Corrections), "value"))
-		list(v.Corrections)
+	if len(v.Doubted) > 0 {
+		say(cmd, "  This release reads %s otherwise, so they were misread or edited. Do not quote them:", reports.Count(len(v.Doubted), "finding"))
+		list(v.Doubted)
 	}
 	part("Pages", v.Pages, "the same as the data gives")
 }

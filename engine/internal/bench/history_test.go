@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/dyetrace/dyetrace/engine/internal/store/history"
+	"github.com/dyetrace/dyetrace/engine/internal/store/trials"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -15,7 +15,7 @@ func BenchmarkHistory(b *testing.B) {
 	search := func(flags ...string) (changes [][]result.ReleaseChange, runs, releases float64) {
 		out := b.TempDir()
 		dyetrace(b, append([]string{"history", "../../../scenarios/history", "--agent=claude", "--from=2.1.235", "--to=2.1.358", "--cache-limit=8GB", "--out", out}, flags...)...)
-		found := must(history.Read(filepath.Join(out, history.Name))).Summary()
+		found := must(trials.Read(filepath.Join(out, trials.Name))).Summary()
 		for _, scenario := range found.Scenarios {
 			changes, runs = append(changes, scenario.Changes), runs+float64(scenario.Runs)
 		}

@@ -179,3 +179,9 @@ func ReadSource(name string) ([]byte, error) {
 	}
 	return jsondoc.UTF8(data)
 }
+
+// BaseName is a study's name without the folders above it, which are the machine's own.
+func BaseName(location string) string {
+	absolute, _ := filepath.Abs(location) // it fails only without a working folder
+	return strings.TrimSuffix(filepath.Base(absolute), ".cue")
+}

@@ -51,6 +51,14 @@ type Selection struct {
 // Partial reports whether the selection names a part.
 func (s Selection) Partial() bool { return len(s.Agents)+len(s.Scenarios) > 0 || s.Shards > 1 }
 
+// ShardName is "I/N", or "" for a selection that is no shard.
+func (s Selection) ShardName() string {
+	if s.Shards == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Shard, s.Shards)
+}
+
 // Plan lists the selected runs. All first repeats come first, then all second
 // ones, so that the arms of a comparison are interleaved.
 func (s *Study) Plan(selection Selection) ([]Job, error) {

@@ -18,6 +18,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // Latest stands for an app's newest release.
@@ -204,4 +205,13 @@ func (p Problems) Error() string {
 		lines = append(lines, fmt.Sprintf("and %d more", len(p)-most))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Describe is the scenario as a reader of its results needs it.
+func (s *Scenario) Describe() result.Scenario {
+	described := result.Scenario{Name: s.Name, Title: s.Title, Source: s.Source, Prompt: s.Prompt, Markers: []result.Marker{}, Steps: labels(s.Script)}
+	for _, m := range s.Markers {
+		described.Markers = append(described.Markers, result.Marker{Name: m.Name, In: m.In})
+	}
+	return described
 }

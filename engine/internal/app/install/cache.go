@@ -136,13 +136,6 @@ func usable(dir string, app *recipe.Recipe) (*Installed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if installed.Content == "" {
-		// The first release always left optional dependencies out, and recorded no others.
-		if installed.needsDependencies(app.OmitOptional) {
-			return nil, errors.New("an earlier dyetrace installed it without recording its dependencies")
-		}
-		installed.OmitOptional = app.OmitOptional
-	}
 	if _, err := os.Stat(filepath.Join(dir, venvPython)); err != nil && app.Runtime.Python != "" {
 		return nil, errors.New("the Python that it was installed for is gone")
 	}

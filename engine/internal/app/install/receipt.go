@@ -84,19 +84,11 @@ func (i *Installed) verify() error {
 		return nil
 	}
 	recorded := i.Content
-	// A receipt without hashes gets them now.
-	if err := i.takeHashes(); err != nil || recorded != "" && i.Content != recorded {
+	if err := i.takeHashes(); err != nil || i.Content != recorded {
 		return errChanged
 	}
 	_ = i.writeReceipt() // a cache that cannot be written is read in full each time
 	return nil
-}
-
-// needsDependencies reports whether the package declares any, not counting optional ones that are to be left out.
-func (i *Installed) needsDependencies(omitOptional bool) bool {
-	manifest, _ := os.ReadFile(filepath.Join(i.Dir, appFolder, "package.json")) // without one, it declares none
-	declares := func(field string) bool { return len(jsondoc.Doc(manifest).Get(field).Map()) > 0 }
-	return declares("dependencies") || declares("peerDependencies") || declares("optionalDependencies") && !omitOptional
 }
 
 // hashFiles hashes the name of every file but the receipt, with what describe writes about it.

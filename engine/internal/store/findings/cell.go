@@ -20,6 +20,13 @@ func (f *Findings) Cell(scenario, agent string) map[string]jsondoc.Doc {
 	return cell
 }
 
+// VerdictsIn is the part of a cell that holds its verdicts.
+func VerdictsIn(cell map[string]jsondoc.Doc) map[string]jsondoc.Doc {
+	verdicts := maps.Clone(cell)
+	maps.DeleteFunc(verdicts, func(subject string, _ jsondoc.Doc) bool { return !strings.HasPrefix(subject, `"`) })
+	return verdicts
+}
+
 // Raw is a cell in the standard library's terms.
 func Raw(cell map[string]jsondoc.Doc) map[string]json.RawMessage {
 	raw := map[string]json.RawMessage{}

@@ -1,0 +1,145 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/assess"
+	"github.com/dyetrace/dyetrace/engine/internal/store/baseline"
+	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
+)
+
+// Options say how to audit a server.
+type Options struct {
+	engine.Options
+	// Apps are "app", "app@version" or a group. Default: the tested releases of the apps that are App.ByDefault.
+	Apps []string
+	// Name is what the apps call a lone server. Default: a word of its own name.
+	Name string
+	// Off lists the rules to leave out.
+	Off []string
+	// Emit is a .cue file or a folder to write the generated study to, with its recording.
+	Emit string
+
+	// Baseline is the file of accepted losses and token budgets. Update writes today's into it.
+	Baseline string
+	Update   bool
+	// TryFixes tries mechanical edits on a copy of the recording, and writes those that work into Out.
+	TryFixes bool
+	// Deadline is how long one run may take. Default: that of any study.
+	Deadline time.Duration
+	// Rerun starts the apps even where an earlier audit ran them on the same recording.
+	Rerun bool
+	// Terminal runs the apps in their own interface, and reports what reaches the model unseen by the person.
+	Terminal bool
+}
+
+// Rule is a rule of the audit.
+type Rule = assess.Rule
+
+// Rules lists the audit's rules, worst first.
+func Rules() []Rule { return assess.Rules() }
+
+// Check finds bad options, so that no server need be started for them.
+func (o Options) Check() error {
+	var ids []string
+	for _, rule := range Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for _, id := range o.Off {
+		if !slices.Contains(ids, id) {
+			return fmt.Errorf("there is no rule %q%s", id, suggest.Hint(id, ids))
+		}
+	}
+	if o.Deadline < 0 {
+		return errors.New("--deadline cannot be negative")
+	}
+	if err := o.checkEmit(o.studyPath(), o.recordingPath("")); err != nil {
+		return err
+	}
+	if _, err := o.baseline(); err != nil {
+		return err
+	}
+	_, err := o.releases()
+	return err
+}
+
+// checkEmit refuses to emit over files, unless that is allowed.
+func (o Options) checkEmit(paths ...string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil && o.Emit != "" && !o.Overwrite {
+			return fmt.Errorf("%s exists; pass --overwrite to replace it", path)
+		}
+	}
+	return nil
+}
+
+// baseline is nil if the audit has none, and empty if Update is to make one.
+func (o Options) baseline() (*baseline.Baseline, error) {
+	if o.Baseline == "" && o.Update {
+		return nil, errors.New("--update needs --baseline FILE")
+	} else if o.Baseline == "" {
+		return nil, nil
+	}
+	accepted, err := baseline.Read(o.Baseline)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && o.Update:
+		return &baseline.Baseline{Apps: map[string]baseline.App{}}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no baseline %s; write it with --update", o.Baseline)
+	}
+	return accepted, err
+}
+
+func (o Options) releases() (releases []assess.Target, err error) {
+	apps := o.Apps
+	if len(apps) == 0 {
+		apps = recipe.Defaults()
+	}
+	parsed, err := engine.ParseReleases(apps)
+	if err != nil {
+		return nil, err
+	}
+	book := recipe.NewBook(nil)
+	for _, release := range parsed {
+		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version, Terminal: o.Terminal})
+		if err != nil {
+			return nil, err
+		}
+		if o.Terminal && rendered.Terminal == nil {
+			return nil, fmt.Errorf("the recipe of %s does not describe a terminal interface", release.App)
+		}
+		releases = append(releases, assess.Target{App: release.App, Version: release.Version, Recipe: rendered})
+	}
+	return releases, nil
+}
+
+// studyPath is where the generated study is emitted.
+func (o Options) studyPath() string {
+	if strings.HasSuffix(o.Emit, ".cue") {
+		return o.Emit
+	}
+	return filepath.Join(o.Emit, "study.cue")
+}
+
+// recordingPath is where a server's recording is emitted. The name is "" for a lone server.
+func (o Options) recordingPath(server string) string {
+	if stem, ok := strings.CutSuffix(o.Emit, ".cue"); ok {
+		return stem + "." + fileFor("recording", server)
+	}
+	return filepath.Join(o.Emit, fileFor("recording", server))
+}
+
+// fileFor is "recording.json" for a lone server, whose name is "", and "recording.shop.json" for one of several.
+func fileFor(stem, server string) string {
+	return strings.TrimSuffix(stem+"."+url.PathEscape(server), ".") + ".json"
+}

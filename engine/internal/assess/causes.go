@@ -1,0 +1,233 @@
+package assess
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// cause is why something is lost, what its author can do, and the edit that may do it.
+// A cause is named only if the run bears it out. Otherwise the audit says that it does not know.
+type cause struct {
+	why, fix string
+	remedy   Remedy
+}
+
+const (
+	notKnown        = "the run does not show why"
+	moveDescription = "Put the description on the property itself."
+)
+
+var (
+	onlyHTTP   = cause{"the app tried only streamable HTTP", "Serve streamable HTTP too.", NoRemedy}
+	sharedName = cause{"the app gives another tool the same name", "Keep names short, and make them differ in letters or digits.", Rename}
+	rootUnion  = cause{"the schema's root is a union", "Give the root plain properties.", FlattenRoot}
+	recursion  = cause{"it refers to a schema that it is a part of", "Say in the property's description what it takes, or write out the levels that matter.", NoRemedy}
+	// byPosition has the places in a schema whose descriptions a TypeScript declaration may leave out.
+	byPosition = map[string]cause{
+		"root":       {"it is on the schema's root", "Move the root's description into the tool's.", MoveDescription},
+		"branch":     {"it is on a branch of anyOf, oneOf or allOf", moveDescription, MoveDescription},
+		"items":      {"it is on the items of a list or map", moveDescription, MoveDescription},
+		"definition": {"it is on a definition that is referred to", "Put the description on each property that refers to the definition.", MoveDescription},
+	}
+)
+
+func gaveUp(methods []string) cause {
+	return cause{
+		"the app sent only " + strings.Join(methods, ", "),
+		"Answer initialize with a serverInfo that has a name and a version, the tools capability, and a protocol version that the app speaks.", NoRemedy,
+	}
+}
+
+// textCause is for the instructions, a tool's description, or any text of which a part arrives.
+func textCause(text appText) cause {
+	isInstructions := text.of.rule == ruleInstructions
+	switch {
+	case text.Kept == 0 && isInstructions:
+		return cause{"the app passes none of them on", "Repeat what the model must know in the tools' descriptions.", NoRemedy}
+	case text.Kept == 0:
+		return cause{notKnown, "See what the model got, with `dyetrace show`.", NoRemedy}
+	case len(text.Ranges) > 1 || text.Ranges[0][0] > 0:
+		return cause{"the app takes parts out of it", "Shorten or reword the lost parts. The HTML report marks them.", NoRemedy}
+	case isInstructions:
+		return cause{"the app keeps only their start", "Shorten them to the lowest cut, the main rule first. Move a long playbook into a start-here tool.", NoRemedy}
+	}
+	return cause{"the app keeps only its start", "Shorten it to the lowest cut, and move long guidance into a tool's result.", NoRemedy}
+}
+
+// schemaCauses explains the losses in one tool's input schema, in one app.
+type schemaCauses struct {
+	schema func() *outline.Schema
+	app    recipe.Quirks
+	// stripped says that the schema is over the app's size, and that none of its descriptions arrived.
+	stripped bool
+	// onProperties says that it has descriptions in the place where any app keeps them.
+	onProperties, hasRootUnion bool
+}
+
+func newSchemaCauses(tool declaration.Item, texts []appText, app recipe.Quirks) schemaCauses {
+	sent := tool.Entry.At("inputSchema")
+	anyArrived := slices.ContainsFunc(texts, func(text appText) bool { return text.of.rule == ruleParameter && text.Kept > 0 })
+	return schemaCauses{
+		schema: sync.OnceValue(func() *outline.Schema { return outline.FromJSON(sent) }), app: app,
+		stripped:     app.SchemaBytes > 0 && len(sent.Compact()) > app.SchemaBytes && !anyArrived,
+		onProperties: slices.ContainsFunc(texts, func(text appText) bool { return text.of.position == "property" }),
+		hasRootUnion: provider.CombinatorAtRoot(sent.Parse()) != "",
+	}
+}
+
+func (c schemaCauses) tooLarge() cause {
+	size := comma(c.app.SchemaBytes)
+	return cause{"the schema is over " + size + " bytes", "Keep each input schema under " + size + " bytes, or say what matters in the tool's description.", NoRemedy}
+}
+
+func (c schemaCauses) tooDeep() cause {
+	return cause{
+		fmt.Sprintf("it is more than %d levels deep", c.app.SchemaDepth),
+		"Nest less. Each property, list and union is a level, so inline a union that is a branch of another.", Inline,
+	}
+}
+
+func (c schemaCauses) ofDescription(text appText) cause {
+	if c.stripped && c.onProperties {
+		return c.tooLarge()
+	}
+	if within, _ := c.schema().Nesting(text.of.Path[4:], c.app.SchemaDepth); c.app.SchemaDepth > 0 && !within {
+		return c.tooDeep()
+	}
+	if why, known := byPosition[text.of.position]; known {
+		return why
+	}
+	return c.otherwise()
+}
+
+func (c schemaCauses) ofArgument(field []string) cause {
+	switch within, beyond := c.schema().Nesting(field, c.app.SchemaDepth); {
+	case c.stripped && len(field) > 0:
+		return c.tooLarge()
+	// A schema that recurs is also used at every depth, which is not why it is lost.
+	case (within || c.app.SchemaDepth == 0) && c.schema().Recurs(field):
+		return recursion
+	case c.app.SchemaDepth > 0 && beyond:
+		return c.tooDeep()
+	}
+	return c.otherwise()
+}
+
+func (c schemaCauses) otherwise() cause {
+	if c.hasRootUnion {
+		return rootUnion
+	}
+	return cause{notKnown, "Keep unions and tuples few and small, or say what matters in the tool's description.", Inline}
+}
+
+// trait is something about a tool for which an app may drop it.
+type trait struct {
+	cause
+	has func(tool declaration.Item) bool
+}
+
+// LongestName is the room for a server's name and a tool's. Providers take 64 characters, and an app adds up to 7.
+const LongestName = 64 - 7
+
+var (
+	oddInName       = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+	notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// LooseName is a server's name and a tool's, as the least careful app would join and spell them.
+func LooseName(server, tool string) string {
+	return notAlphanumeric.ReplaceAllString(strings.ToLower(server+"_"+tool), "_")
+}
+
+var traits = []trait{
+	{
+		cause{"its input schema is not of the type object", `Give it an inputSchema with "type": "object".`, FlattenRoot},
+		func(tool declaration.Item) bool { return tool.Entry.Get("inputSchema.type").Str != "object" },
+	},
+	{
+		cause{"its name has two underscores in a row", "Use single underscores.", Rename},
+		func(tool declaration.Item) bool { return strings.Contains(tool.Name(), "__") },
+	},
+	{
+		cause{"its name has more than letters, digits, - and _", "Use only those in names.", Rename},
+		func(tool declaration.Item) bool { return oddInName.MatchString(tool.Name()) },
+	},
+	{sharedName, func(tool declaration.Item) bool { return tool.Key != tool.Name() }},
+}
+
+// dropCauses explains dropped tools by what sets them apart from all that the app kept.
+type dropCauses struct {
+	*visit
+	// suspects are the traits that no kept tool has.
+	suspects []trait
+	// fetched counts the tools on the pages that the app asked for, and kept those that it kept.
+	fetched, kept, longestKept int
+	// taken has the server of each tool that the app kept, by the tool's LooseName.
+	taken map[string]string
+}
+
+func newDropCauses(v *visit) dropCauses {
+	d := dropCauses{visit: v, suspects: slices.Clone(traits), fetched: len(v.tools), taken: map[string]string{}}
+	for key, seen := range v.Observed.Tools {
+		if server, tool, _ := strings.Cut(key, "/"); seen.Offered != result.Unreachable {
+			d.taken[LooseName(server, tool)] = server
+		}
+	}
+	for _, tool := range v.tools {
+		if tool.Name != nil {
+			d.kept, d.longestKept = d.kept+1, max(d.longestKept, len(tool.item.Name()))
+			d.suspects = slices.DeleteFunc(d.suspects, func(t trait) bool { return t.has(tool.item) })
+		}
+	}
+	pages := v.server.Pages[declaration.Tools]
+	turned := slices.ContainsFunc(v.traffic().Log, func(m result.Message) bool {
+		return m.Method == declaration.Tools.ListMethod() && jsondoc.Doc(m.Params).Get("cursor").Exists()
+	})
+	if len(pages) > 1 && !turned {
+		d.fetched = pages[0].Count
+	}
+	return d
+}
+
+// collision is the name that a lost tool shares with a kept tool of another server, or "".
+func (d dropCauses) collision(tool declaration.Item) string {
+	name := LooseName(d.server.Name, tool.Name())
+	if winner := d.taken[name]; winner == "" || winner == d.server.Name {
+		return ""
+	}
+	return name
+}
+
+// of explains the tool at an index of the list.
+func (d dropCauses) of(index int) cause {
+	const lowestCap = 30 // the end of a shorter list is lost for some other reason
+	tool := d.tools[index].item
+	if index >= d.fetched {
+		return cause{"the app asked for only the first page of tools", "List all tools on one page.", NoRemedy}
+	}
+	if at := slices.IndexFunc(d.suspects, func(t trait) bool { return t.has(tool) }); at >= 0 && (d.kept > 0 || at == 0) {
+		return d.suspects[at].cause
+	}
+	counts := d.Observed.ToolCounts
+	switch {
+	case d.taken[LooseName(d.server.Name, tool.Name())] != "":
+		return cause{"joined to its server's, its name is like that of a tool that the app keeps", sharedName.fix, Rename}
+	case d.kept == 0 && slices.ContainsFunc(d.tools, func(other appTool) bool { return traits[0].has(other.item) }):
+		return cause{"the app keeps no tool of a list in which one has no object schema", traits[0].fix, NoRemedy}
+	case len(tool.Name()) > d.longestKept && len(d.server.Name)+len(tool.Name()) > LongestName:
+		return cause{"its name is longer than any that the app keeps", "Shorten the tool's name or the server's.", Rename}
+	case counts.Upfront+counts.Deferred >= lowestCap && index >= d.kept && len(d.tools)-d.kept > 1:
+		return cause{fmt.Sprintf("it comes after the %d tools that the app keeps", counts.Upfront+counts.Deferred), "Offer fewer tools.", NoRemedy}
+	}
+	return cause{notKnown, "An app may keep the name for itself, so try another.", Rename}
+}

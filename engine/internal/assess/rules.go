@@ -1,0 +1,125 @@
+package assess
+
+import "github.com/dyetrace/dyetrace/engine/result"
+
+// Rule is one piece of advice, and the check that finds its evidence.
+type Rule struct {
+	ID           string
+	Severity     result.Severity
+	Summary, Fix string
+	check        func(*auditor) []string
+}
+
+// The rules that other code refers to.
+const (
+	ruleTransport    = "transport-refused"
+	ruleRefused      = "server-refused"
+	ruleProvider     = "provider-limit"
+	ruleSharedName   = "shared-tool-name"
+	ruleInstructions = "instructions-lost"
+	ruleDescription  = "description-lost"
+	ruleParameter    = "parameter-lost"
+	ruleDropped      = "tool-dropped"
+	ruleMerged       = "tool-merged"
+)
+
+// Rules lists all rules, worst first.
+func Rules() []Rule { return rules }
+
+var rules = []Rule{
+	// A loss is found where a visit is read, and its cause gives the advice. Fix is the gist of that.
+	{ruleTransport, result.Loss, "Some apps cannot connect to a server that speaks only legacy SSE.", onlyHTTP.fix, nil},
+	{ruleRefused, result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.", gaveUp(nil).fix, nil},
+	{ruleDropped, result.Loss, "Some tools never reach the model.", "Use plain names and object schemas, and list all tools on one page.", nil},
+	{ruleMerged, result.Loss, "Some tools end up under another tool's name.", sharedName.fix, nil},
+	{ruleInstructions, result.Loss, "The instructions do not arrive whole.", "Keep them short, the main rule first.", nil},
+	{ruleDescription, result.Loss, "Some tool descriptions do not arrive whole.", "Keep them short, and move long guidance into a tool's result.", nil},
+	{ruleParameter, result.Loss, "Some parameters or their descriptions do not arrive whole.", "Keep each input schema small and shallow, with its descriptions on properties.", nil},
+
+	{
+		ruleProvider, result.Warning, "A request breaks its provider's documented limits, so the provider would refuse all of it.",
+		"Keep within the limits on tools, names, schemas and images.", (*auditor).providerLimits,
+	},
+	{
+		"depends-on-flags", result.Warning, "The app's remote flags decide whether some tools are repaired, dropped or sent as they are, so an account may differ from this run.",
+		limitFixes["schema"], (*auditor).flaggedTools,
+	},
+	{
+		"result-part-hidden", result.Warning, "Some apps hide a part of a result that says something of its own.",
+		"Make content and structuredContent each complete, or send one.", (*auditor).hiddenParts,
+	},
+	{
+		"result-cut", result.Warning, "Some results do not arrive whole.",
+		"Cap or page the result.", (*auditor).cutResults,
+	},
+	{
+		"slow-start", result.Warning, "The server starts too slowly for some apps, whose first request goes without it.",
+		"Answer the handshake before loading anything, and have users install the server rather than fetch it at each start.", (*auditor).slowStart,
+	},
+
+	{
+		ruleSharedName, result.Hint, "Several servers have a tool of the same name, so a text that mentions it may lead the model to the wrong one.",
+		"Switch one of them off, or give the tools names of their own.", (*auditor).sharedNames,
+	},
+	{
+		"rule-comes-late", result.Hint, "The first firm rule in the instructions ends after character 512.",
+		"Put the rule that matters most first.", (*auditor).lateRule,
+	},
+	{
+		"long-instructions", result.Hint, "The instructions are over 2,000 characters, which some apps cut.",
+		"Move the playbook into a start-here tool.", (*auditor).longInstructions,
+	},
+	{
+		"must-know-elsewhere", result.Hint, "The instructions send the model to a resource or prompt for something that it must know.",
+		"Say it in the instructions or a tool: some apps give a model no way to either.", (*auditor).mustKnowElsewhere,
+	},
+	{
+		"catch-all-tool", result.Hint, "A tool takes a free query string and does anything.",
+		"Split it into tools for the questions that a model really asks.", eachTool(catchAll),
+	},
+	{
+		"raw-sql", result.Hint, "A tool takes raw SQL and a connection.",
+		"Offer named, parameterised queries, and keep connections on the server.", eachTool(rawSQL),
+	},
+	{
+		"uncapped-query", result.Hint, "A query has no cap on its rows.",
+		"Add a limit with a small default and a maximum.", eachTool(uncapped),
+	},
+	{
+		"mode-argument", result.Hint, "One argument switches a tool between many jobs.",
+		"Make the jobs separate tools.", eachTool(modeArgument),
+	},
+	{
+		"catalogue-tool", result.Hint, "A tool without arguments returns a catalogue, a schema or a document.",
+		"Offer it as a resource too.", (*auditor).catalogueTools,
+	},
+	{
+		"large-result", result.Hint, "A result is over 2 kB, and is paid for again on every later turn.",
+		"Return less, and offer the whole as a resource.", (*auditor).largeResults,
+	},
+	{
+		"resource-mime-type", result.Hint, "A resource has no MIME type.",
+		"Add mimeType.", eachResource(withoutMIMEType),
+	},
+	{
+		"resource-freshness", result.Hint, "A cached resource does not say how fresh it is.",
+		"Say when it is refreshed, or set annotations.lastModified.", eachResource(withoutFreshness),
+	},
+	{
+		"secret-in-resource", result.Hint, "A resource seems to hold a secret.",
+		"Keep secrets on the server: a resource that is read goes to the model's provider.", eachResource(holdsSecret),
+	},
+	{
+		"prompt-grants-permission", result.Hint, "A prompt seems to grant permissions.",
+		"Enforce permissions in the server; a prompt is only text.", (*auditor).grantingPrompts,
+	},
+
+	{"tools-by-client", result.Info, "The server lists other tools for some apps. Each app was audited on its own list.", "", (*auditor).ownViews},
+	{"text-altered", result.Info, "Some apps normalise text or take invisible characters out. All of it arrives.", "", (*auditor).alteredTexts},
+	{"tool-withheld", result.Info, "Some apps keep tools from the model, as the server asks.", "", func(a *auditor) []string { return a.toolsWith(result.ToolWithheld) }},
+	{"tool-renamed", result.Info, "Some apps change tool names, so texts that mention a name may not match.", "", (*auditor).renamed},
+	{"schema-changed", result.Info, "Some apps leave parts out of input schemas.", "", (*auditor).schemaLosses},
+	{"hidden-from-person", result.Info, "Some words reach the model, and the person who approves the call is never shown them.", "", (*auditor).hiddenFromPerson},
+	{"screen-untold", result.Info, "For some words there is no telling whether the person is shown them.", "", (*auditor).untoldOfScreen},
+	{"never-shown", result.Info, "Some kinds of text never reach the model, by the apps' design.", "", (*auditor).neverShown},
+}
