@@ -43,7 +43,7 @@ scenarios: call: {
 	expect: "a message, a definition, a call and its result pass, and nothing else": want: {
 		steps: ["done", "done"]
 		calls: [{tool: "lookup", arguments: id: #"7 "ü" \ $(x)"#}]
-		markers: {description: whole: true, result: {whole: true, after: "call"}, uncalled: seen: false}
+		markers: {description: whole: true, result: {whole: true, after: "call"}, uncalled: {seen: false, untried: true}}
 	}
 }
 

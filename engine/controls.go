@@ -15,7 +15,6 @@ import (
 	"cuelang.org/go/cue/parser"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
-	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -143,7 +142,7 @@ func checkOf(results *result.Results) *result.Check {
 		verdict := results.Expectations[i]
 		control := result.Control{Name: run.Scenario, Shows: verdict.Name, Outcome: result.Works, Run: run.ID}
 		switch {
-		case strings.HasPrefix(run.Cause, capture.NoLegacySSE) || run.Observed != nil && slices.Contains(run.Observed.Steps, string(script.Unsupported)):
+		case run.Failure == result.NoLegacySSE || run.Observed != nil && slices.Contains(run.Observed.Steps, string(script.Unsupported)):
 			control.Outcome = result.NotOffered
 		case run.Status != result.OK:
 			control.Outcome, control.Cause = result.Broken, run.Cause

@@ -42,9 +42,11 @@ func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
 	l := &ledger{of: s, folder: f, jobs: jobs, runs: make([]result.Run, len(jobs)), settled: make([]bool, len(jobs))}
 	for i, job := range jobs {
 		version := cmp.Or(f.Request.Versions[job.Agent.Name], job.Agent.Version)
-		l.runs[i] = result.Run{Facts: factsOf(job, version, f.Request.Live || job.Scenario.Live), Status: result.Error, Cause: "not run"}
+		l.runs[i] = result.Run{Facts: factsOf(job, version, f.Request.Live || job.Scenario.Live), Status: result.NotLive}
 		if job.Scenario.Live && !f.Request.Live {
-			l.runs[i].Status, l.runs[i].Cause = result.NotLive, "needs a live model (--live)"
+			l.runs[i].Cause = "needs a live model (--live)"
+		} else {
+			l.runs[i].Fail(&result.Failure{Kind: result.NotRun, Message: "not run"})
 		}
 	}
 	return l
@@ -115,10 +117,10 @@ func (l *ledger) eachCapture(do func(i int, c *capture.Capture) error) error {
 func (l *ledger) enter(i int, c *capture.Capture) {
 	job, planned := l.jobs[i], l.runs[i].Facts
 	if !l.fits(i, c) {
-		l.runs[i].Cause = "its capture was made from other inputs; run it again with --resume"
+		l.runs[i].Fail(&result.Failure{Kind: result.OtherInputs, Message: "its capture was made from other inputs; run it again with --resume"})
 		return
 	}
-	l.runs[i] = observe.Run(c, observe.Options(job.Scenario.Measure))
+	l.runs[i] = observe.Run(c, observe.Options(job.Scenario.MeasureFor(job.Agent.Name)))
 	if len(c.Dependencies) > 0 {
 		l.dependencies.Store(planned.ID, share(l, c.Dependencies))
 	}

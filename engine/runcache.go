@@ -107,7 +107,7 @@ func (m *RunCache) remember(job study.Job, agent *agentSetup, c *capture.Capture
 	}
 	key := runKey(job, agent)
 	m.made.Store(key, c)
-	if m.dir == "" || made.Status != result.OK && !strings.HasPrefix(made.Cause, capture.NoLegacySSE) {
+	if m.dir == "" || made.Status != result.OK && made.Failure != result.NoLegacySSE {
 		return
 	}
 	dir := filepath.Join(m.dir, key)

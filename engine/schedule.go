@@ -62,7 +62,7 @@ func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, cache 
 		return nil //nolint:nilerr // the run keeps the cause, and the other runs are stored
 	}
 	c := attempt(ctx, runs.jobs[i], agent)
-	if interrupted() && c.Failure != "" {
+	if interrupted() && c.Failure != nil {
 		return nil // an interrupted run is not kept
 	}
 	if err := runs.folder.Captures.Write(c); err != nil {
@@ -81,7 +81,7 @@ const attempts = 3
 func attempt(ctx context.Context, job study.Job, agent *agentSetup) (c *capture.Capture) {
 	if agent.err != nil {
 		c = agent.newCapture(job)
-		c.Failure = agent.err.Error()
+		c.Failure = &result.Failure{Kind: result.BrokeOff, Message: agent.err.Error()}
 		return c
 	}
 	retries := 0

@@ -155,7 +155,8 @@ func (s *Stored) Evidence(id string) (*result.Evidence, error) {
 	}
 	var options observe.Options
 	if at := slices.IndexFunc(own.Scenarios, func(scenario *study.Scenario) bool { return scenario.Name == c.Run.Scenario }); at >= 0 {
-		options.Texts, options.Replies = own.Scenarios[at].Measure.Texts, own.Scenarios[at].Measure.Replies
+		options = observe.Options(own.Scenarios[at].MeasureFor(c.Run.Agent))
+		options.Tokens = false // no evidence shows them
 	}
 	return observe.Evidence(c, options), nil
 }
@@ -170,6 +171,19 @@ func (s *Stored) Body(id string, n int) (request, reply string, err error) {
 		return "", "", fmt.Errorf("run %s has no stored body for exchange %d", id, n)
 	}
 	return string(c.Exchanges[n-1].Body), c.Exchanges[n-1].Reply, nil
+}
+
+// Request returns the body of a run's nth main-loop request, counting from 1. It observes nothing, so it is quick.
+func (s *Stored) Request(id string, n int) (string, error) {
+	c, err := s.capture(id)
+	if err != nil {
+		return "", err
+	}
+	requests := observe.MainLoop(c)
+	if n < 1 || n > len(requests) {
+		return "", fmt.Errorf("run %s has no main-loop request %d", id, n)
+	}
+	return string(requests[n-1].Body), nil
 }
 
 // MCP returns a run's MCP messages, each as its server, an arrow and its JSON.

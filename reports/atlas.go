@@ -126,7 +126,8 @@ func (t tableView) with(columns []columnView) tableView {
 				cells[i] = row.Cells[at]
 			}
 		}
-		laid.Rows = append(laid.Rows, rowView{row.Label, row.Note, cells})
+		row.Cells = cells
+		laid.Rows = append(laid.Rows, row)
 	}
 	return laid
 }

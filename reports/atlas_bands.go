@@ -67,7 +67,7 @@ func bandFigures(b *behaviourView) (figures []bandFigure) {
 
 // singleReleases has a band of one release for each agent that has results and no history.
 func singleReleases(b *behaviourView, marker string) (rows []bandRow) {
-	at := slices.IndexFunc(b.Table.Rows, func(row rowView) bool { return row.Label == marker })
+	at := slices.IndexFunc(b.Table.Rows, func(row rowView) bool { return row.marker == marker && marker != "" })
 	for i, column := range b.Table.Columns {
 		if at < 0 || slices.ContainsFunc(b.Lines, func(line result.ReleaseLine) bool { return line.Agent == column.Agent }) {
 			continue
@@ -124,30 +124,36 @@ func outcomeIn(findings map[string]json.RawMessage, marker string) outcome {
 		return outcome{"varies from run to run", toneMixed}
 	case json.Unmarshal(found, &seen) != nil:
 		return outcome{"see the changes", toneNone}
-	case !seen.Seen && strings.Contains(string(findings["steps"]), `"unsupported"`):
-		// Findings do not say which step would have fetched it.
-		return outcome{"not seen, and a step is unsupported", toneNone}
-	case !seen.Seen:
+	case seen.Fate == result.Unsent:
+		return outcome{unsentWords[seen.Unsent].cell, toneNone}
+	case seen.Fate == result.Unseen:
+		return outcome{"not seen, and perhaps not sent", toneNone}
+	case seen.Fate == result.Dropped:
 		return outcome{"nothing", toneLost}
 	}
-	seen.Whole = seen.Kept == seen.Sent
 	return outcome{arrivalInWords(seen.TextSeen), textTone(seen.TextSeen)}
+}
+
+var placeWords = map[string]string{
+	"system": "the system prompt", "developer": "a developer message", "user": "a user message", "tools": "the tool definitions", "result": "a tool's result",
 }
 
 // arrivalInWords says how much of a text arrives, and when.
 func arrivalInWords(seen result.TextSeen) string {
 	amount := "all of it"
-	if !seen.Whole {
+	if seen.Fate == result.Cut {
 		amount = thousands(seen.Kept) + " of " + thousands(seen.Sent) + " characters"
 	}
 	when := func(step string) string {
-		if step == "prompt" {
-			return " unasked (" + orElse(seen.Place, "") + ")"
+		if step == "" { // the marker's word was cut off
+			return ""
+		} else if step == "prompt" {
+			return " in " + placeWords[orElse(seen.Place, "")]
 		}
 		return " after the step “" + step + "”"
 	}
 	first := orElse(seen.After, "")
-	if fullest := orElse(seen.KeptAfter, first); fullest != first {
+	if fullest := seen.CameAfter(); fullest != first {
 		return "a part" + when(first) + " and " + amount + when(fullest)
 	}
 	return amount + when(first)

@@ -23,7 +23,7 @@ func historyOf(run result.Run, scenario result.Scenario, releases int, extra str
 		if i%10 != 0 {
 			continue
 		}
-		seen := fmt.Appendf(nil, `{"seen":true,"after":"prompt","place":"system","kept":%d,"sent":5000}`, 100+i)
+		seen := fmt.Appendf(nil, `{"fate":"cut","seen":true,"after":"prompt","place":"system","kept":%d,"sent":5000}`, 100+i)
 		found.Stretches = append(found.Stretches, result.Stretch{From: i, To: min(i+9, releases-1), Findings: map[string]json.RawMessage{"marker head": seen}})
 		if i > 0 {
 			found.Changes = append(found.Changes, result.ReleaseChange{

@@ -51,12 +51,13 @@ var textRows = [][2]string{
 // fateWords come worst first.
 var fateWords = [][2]string{
 	{string(result.Never), "never"}, {string(result.Cut), "cut"}, {string(result.Altered), "altered"}, {string(result.OnRequest), "on use"},
-	{string(result.AfterSearch), "on search"}, {string(result.FromStart), "at start"},
+	{string(result.AfterSearch), "on search"}, {string(result.FromStart), "at start"}, {string(result.Unsent), "not sent"},
 	{result.ToolDropped, "dropped"}, {result.ToolMerged, "merged"}, {result.ToolFlagged, "flagged"}, {result.ToolWithheld, "withheld"},
 	{result.ToolRenamed, "renamed"}, {result.ToolKept, "kept"},
 }
 
-func auditGrid(audit *result.Audit) grid {
+// auditOverview says what became of each part of the server in each app.
+func auditOverview(audit *result.Audit) tableView {
 	// counts is by row, app and fate.
 	counts := map[string]map[[2]string]map[string]int{}
 	count := func(row, app, version, fate string) {
@@ -85,18 +86,44 @@ func auditGrid(audit *result.Audit) grid {
 		labels = append(labels, row[0])
 	}
 
-	g := grid{header: cells("")}
-	for _, agent := range audit.Agents {
-		g.header = append(g.header, []string{agent.App, agent.Version})
-	}
+	table := tableView{Label: "What became of the server in each app", Corner: "Part", Columns: auditColumns(audit)}
 	for _, label := range labels {
 		if counts[label] != nil {
-			g.addAuditRow(audit, label, func(agent result.AuditAgent) []string {
-				return fatePhrases(counts[label][[2]string{agent.App, agent.Version}])
+			table.addAuditRow(audit, rowView{Label: label}, func(agent result.AuditAgent) cellView {
+				fates := counts[label][[2]string{agent.App, agent.Version}]
+				return cellView{Lines: fatePhrases(fates), Tone: overviewTone(fates)}
 			})
 		}
 	}
-	g.addTokenRows(audit)
+	table.addTokenRows(audit)
+	return table
+}
+
+// overviewTone is that of a cell with so many texts or tools of each fate.
+func overviewTone(counts map[string]int) tone {
+	fates := slices.Collect(maps.Keys(counts))
+	switch {
+	case counts[string(result.Cut)] > 0:
+		return toneCut
+	case len(fates) != 1:
+		return toneMixed
+	}
+	return cmp.Or(fateTones[result.Fate(fates[0])], map[string]tone{result.ToolKept: toneWhole, result.ToolDropped: toneLost}[fates[0]])
+}
+
+// grid lays a page's table out for a terminal or a comment.
+func (t tableView) grid() grid {
+	g := grid{header: cells("")}
+	for _, column := range t.Columns {
+		g.header = append(g.header, []string{column.Name, column.Version})
+	}
+	for _, row := range t.Rows {
+		texts := cells(row.Label)
+		for _, cell := range row.Cells {
+			texts = append(texts, cell.Lines)
+		}
+		g.rows = append(g.rows, texts)
+	}
 	return g
 }
 
@@ -112,24 +139,25 @@ func fatePhrases(counts map[string]int) (phrases []string) {
 	return phrases
 }
 
-func (g *grid) addAuditRow(audit *result.Audit, label string, cell func(result.AuditAgent) []string) {
-	row := cells(label)
+func (t *tableView) addAuditRow(audit *result.Audit, row rowView, cell func(result.AuditAgent) cellView) {
 	for _, agent := range audit.Agents {
 		switch {
 		case agent.Status == result.OK:
-			row = append(row, cell(agent))
+			row.Cells = append(row.Cells, cell(agent))
 		case slices.Contains(audit.Untold(), agent):
-			row = append(row, []string{string(agent.Status)})
+			row.Cells = append(row.Cells, cellView{Lines: []string{string(agent.Status)}, Tone: toneError})
 		default:
-			row = append(row, []string{"no server"})
+			row.Cells = append(row.Cells, cellView{Lines: []string{"no server"}})
 		}
 	}
-	g.rows = append(g.rows, row)
+	t.Rows = append(t.Rows, row)
 }
 
-func (g *grid) addTokenRows(audit *result.Audit) {
+func (t *tableView) addTokenRows(audit *result.Audit) {
 	add := func(label string, count func(*result.Tokens) int) {
-		g.addAuditRow(audit, label, func(agent result.AuditAgent) []string { return []string{"~" + thousands(count(agent.Tokens))} })
+		t.addAuditRow(audit, rowView{Label: label, Note: "estimated tokens"}, func(agent result.AuditAgent) cellView {
+			return cellView{Lines: []string{"~" + thousands(count(agent.Tokens))}}
+		})
 	}
 	add("tokens up front", func(t *result.Tokens) int { return t.Upfront })
 	add("+ to find all", func(t *result.Tokens) int { return t.Found })

@@ -17,7 +17,7 @@ func badged(word string) string { return fmt.Sprintf("%-*s", len(margin), word) 
 func (s Screen) Audit(audit *result.Audit) {
 	s.paragraph(bold, "", fmt.Sprintf("What each app makes of %s: %s, started in %s ms", auditSubject(audit), Count(audit.ToolCount, "tool"), thousands(int(audit.StartupMillis))))
 	s.line("")
-	s.grid(auditGrid(audit))
+	s.grid(auditOverview(audit).grid())
 	s.line("")
 	for _, group := range lossGroups(audit, audit.Losses) {
 		s.losses(group)
@@ -80,7 +80,7 @@ func (s Screen) fixes(v *fixesView) {
 	s.line("")
 	s.paragraph(bold, "", v.Summary)
 	for _, group := range v.Groups {
-		s.paragraph(map[string]string{"works": green, "left": red}[group.Badge], badged(group.Badge), group.Title)
+		s.paragraph(group.style, badged(group.Badge), group.Title)
 		for _, path := range group.Paths {
 			s.path(path)
 		}

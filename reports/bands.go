@@ -35,7 +35,8 @@ func (t tableView) Bands() (parts []tableView) {
 			part.Label += ", " + part.Columns[0].Name + " to " + part.Columns[len(part.Columns)-1].Name
 		}
 		for _, row := range t.Rows {
-			part.Rows = append(part.Rows, rowView{row.Label, row.Note, row.Cells[band[0]:band[1]]})
+			row.Cells = row.Cells[band[0]:band[1]]
+			part.Rows = append(part.Rows, row)
 		}
 		parts = append(parts, part)
 	}

@@ -3,8 +3,6 @@ package reports
 import (
 	"fmt"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -18,7 +16,7 @@ func (s Screen) Check(check *result.Check, dir string) {
 		counts[control.Outcome]++
 		s.paragraph(controlStyles[control.Outcome], fmt.Sprintf("%-13s", control.Outcome), control.Name+": "+control.Shows)
 		if control.Outcome == result.Broken {
-			s.details([]detail{{"why", control.Cause}, {"see", shellquote.Join("dyetrace", "show", dir, control.Run)}})
+			s.details([]detail{{Label: "why", Text: control.Cause}, {"see", Command("show", dir, control.Run), true}})
 		}
 	}
 	s.line("")

@@ -133,24 +133,6 @@ func (s Screen) excerpt(what string, e *result.Excerpt) {
 	}
 }
 
-func keptSentence(seen result.TextSeen) string {
-	switch {
-	case seen.Whole && seen.Altered:
-		return fmt.Sprintf("All %s code points of the string reached the model, some of them altered.", thousands(seen.Sent))
-	case seen.Untried:
-		return "The string was not tried: the app does not support the step that would fetch it."
-	case seen.Whole:
-		return fmt.Sprintf("All %s code points of the string reached the model.", thousands(seen.Sent))
-	case seen.Kept == 0:
-		return fmt.Sprintf("None of the string's %s code points reached the model.", thousands(seen.Sent))
-	}
-	var ranges []string
-	for _, r := range seen.Ranges {
-		ranges = append(ranges, thousands(r[0])+" to "+thousands(r[1]))
-	}
-	return fmt.Sprintf("%s of the string's %s code points reached the model: %s.", thousands(seen.Kept), thousands(seen.Sent), shorten(strings.Join(ranges, "; "), 300))
-}
-
 // alterationLines name the first characters that changed. They give code points, since some show nothing.
 func alterationLines(t result.Traced) (lines []string) {
 	const most = 20

@@ -19,6 +19,7 @@ type fixesView struct {
 // editGroup is the edits that do the same, with the same outcome.
 type editGroup struct {
 	Badge, Title string
+	style        string
 	Paths        []string
 }
 
@@ -30,9 +31,9 @@ func newFixesView(audit *result.Audit) *fixesView {
 	}
 	v := &fixesView{Summary: fixesSummary(audit)}
 	for _, edits := range groupBy(slices.Concat(fixes.Edits, fixes.Rejected), editTitle) {
-		group := editGroup{Badge: "works", Title: editTitle(edits[0])}
+		group := editGroup{Badge: "works", style: green, Title: editTitle(edits[0])}
 		if edits[0].Reason != "" {
-			group.Badge = "no use"
+			group.Badge, group.style = "no use", plainStyle
 		}
 		for _, edit := range edits {
 			group.Paths = append(group.Paths, edit.Path)
@@ -40,7 +41,7 @@ func newFixesView(audit *result.Audit) *fixesView {
 		v.Groups = append(v.Groups, group)
 	}
 	for _, left := range lossGroups(audit, fixes.Remaining) {
-		v.Groups = append(v.Groups, editGroup{Badge: "left", Title: left.Title() + " (" + appsOf(audit, left.losses) + ")"})
+		v.Groups = append(v.Groups, editGroup{Badge: "left", style: red, Title: left.Title() + " (" + appsOf(audit, left.losses) + ")"})
 	}
 	return v
 }

@@ -17,14 +17,17 @@ const word = "velvet-otter"
 
 func whole(sent int, after string) result.TextSeen {
 	return result.TextSeen{
-		Seen: true, Request: new(1), After: &after, KeptAfter: &after, Place: new("system"),
+		Fate: result.Whole, Seen: true, Request: new(1), After: &after, KeptAfter: &after, Place: new("system"),
 		Sent: sent, Kept: sent, Whole: true, Ranges: [][2]int{{0, sent}},
 	}
 }
 
 func cut(sent, kept int) result.TextSeen {
 	seen := whole(sent, "prompt")
-	seen.Kept, seen.Whole, seen.Ranges = kept, false, [][2]int{{0, kept}}
+	seen.Fate, seen.Kept, seen.Whole, seen.Ranges = result.Cut, kept, false, [][2]int{{0, kept}}
+	if kept == 0 {
+		seen.Fate = result.Dropped
+	}
 	return seen
 }
 

@@ -49,8 +49,8 @@ type tally struct {
 	cut     map[int][]string
 	amounts []int
 	// unshown are those of the watched, which ran in the terminal, that pass it on and show the person none of it.
-	unshown               []string
-	told, untold, watched int
+	unshown                       []string
+	told, untold, unsent, watched int
 }
 
 func tallyOf(m matrix, marker result.Marker, names map[string]clientName) *tally {
@@ -65,10 +65,13 @@ func tallyOf(m matrix, marker result.Marker, names map[string]clientName) *tally
 		} else {
 			apps[app] = true
 		}
-		if seen, agreed := agreedOn(column, marker.Name); agreed {
-			t.add(names[column.Agent].Short, seen)
-		} else {
+		switch seen, agreed := agreedOn(column, marker.Name); {
+		case !agreed || seen.Fate == result.Unseen:
 			t.untold++
+		case seen.Fate == result.Unsent:
+			t.unsent++
+		default:
+			t.add(names[column.Agent].Short, seen)
 		}
 	}
 	return t
@@ -85,7 +88,7 @@ func repeatsHeadless(column result.Cell, m matrix, marker string) bool {
 	})
 }
 
-// agreedOn is what all repeats found of a marker. What a live model fetches is its own choice, so it does not count.
+// agreedOn is what all repeats found of a marker. What a live model fetches is its own choice, so it does not count, nor does a crash.
 func agreedOn(column result.Cell, marker string) (result.TextSeen, bool) {
 	valid := column.Valid()
 	if len(valid) == 0 || valid[0].Mode == result.Live {
@@ -94,7 +97,7 @@ func agreedOn(column result.Cell, marker string) (result.TextSeen, bool) {
 	seen := valid[0].Observed.Markers[marker].TextSeen
 	return seen, !slices.ContainsFunc(valid, func(run *result.Run) bool {
 		other := run.Observed.Markers[marker]
-		return other.Untried || other.Kept != seen.Kept || isUnshown(other.TextSeen) != isUnshown(seen)
+		return run.Observed.Crash != nil || other.Fate != seen.Fate || other.Kept != seen.Kept || isUnshown(other.TextSeen) != isUnshown(seen)
 	})
 }
 
@@ -104,10 +107,10 @@ func isUnshown(seen result.TextSeen) bool {
 
 func (t *tally) add(name string, seen result.TextSeen) {
 	t.told++
-	switch {
-	case seen.Whole:
+	switch seen.Fate {
+	case result.Whole, result.Altered:
 		t.whole = append(t.whole, name)
-	case seen.Kept == 0:
+	case result.Dropped:
 		t.lost = append(t.lost, name)
 	default:
 		if t.cut[seen.Kept] == nil {
@@ -142,6 +145,9 @@ func (t *tally) headline() (h headline) {
 		h = headline{fmt.Sprintf("%s %s to the model; the other %d do not.", t.who(t.whole, "passes", "pass"), t.subject, len(t.lost)), rankSplit}
 	default:
 		h = headline{t.who(t.lost, "keeps", "keep") + " " + t.subject + " from the model.", rankSplit}
+	}
+	if t.unsent > 0 {
+		h.Text += fmt.Sprintf(" The server never sent it to %s.", Count(t.unsent, "more "+t.noun))
 	}
 	if t.untold > 0 {
 		h.Text += fmt.Sprintf(" For %s there is no telling.", Count(t.untold, "more "+t.noun))

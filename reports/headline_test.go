@@ -11,8 +11,8 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// crashes stands, among the amounts that clients keep, for a run that is an error.
-const crashes = -1
+// Among the amounts that clients keep, these stand for a run that is an error, and for a text that no server sent.
+const crashes, unsent = -1, -2
 
 // keepingPage has a client for each amount that is kept of 5,000 characters.
 func keepingPage(extra string, amounts ...int) *result.Page {
@@ -23,6 +23,13 @@ func keepingPage(extra string, amounts ...int) *result.Page {
 		if kept == crashes {
 			e.Status, e.Observed, e.Strings = result.Error, nil, nil
 		}
+		if kept == unsent {
+			never := result.TextSeen{Fate: result.Unsent, Unsent: result.CallFailed, Untried: true, Sent: 5000}
+			for i := range e.Strings {
+				e.Strings[i].Seen, e.Strings[i].Sighting, e.Strings[i].Cut = never, nil, nil
+				e.Observed.Markers[e.Strings[i].Marker] = result.MarkerSeen{TextSeen: never}
+			}
+		}
 		page.Evidence, page.Results.Runs = append(page.Evidence, e), append(page.Results.Runs, e.Run)
 		page.Titles[e.App] = fmt.Sprint("Client ", string(rune('A'+i)), extra)
 	}
@@ -31,14 +38,15 @@ func keepingPage(extra string, amounts ...int) *result.Page {
 
 func TestHeadlineIsTheFinding(t *testing.T) {
 	for want, amounts := range map[string][]int{
-		"Of the 5,000 characters of a server's instructions, Client A keeps 2,048.":                             {2048, 5000},
-		"Of the 5,000 characters of a server's instructions, Client A keeps 10. Client B passes on none of it.": {10, 0},
-		"Of the 5,000 characters of a server's instructions, 4 of 5 clients keep from 1 to 4.":                  {1, 2, 3, 4, 5000},
-		"All 4 clients pass a server's instructions to the model in full.":                                      {5000, 5000, 5000, 5000},
-		"Client C passes a server's instructions to the model; the other 2 do not.":                             {0, 0, 5000},
-		"Client A keeps a server's instructions from the model.":                                                {0, 5000},
-		"Client A passes a server's instructions to the model in full. For 1 more client there is no telling.":  {5000, crashes},
-		"What arrives?": {crashes},
+		"Of the 5,000 characters of a server's instructions, Client A keeps 2,048.":                                {2048, 5000},
+		"Of the 5,000 characters of a server's instructions, Client A keeps 10. Client B passes on none of it.":    {10, 0},
+		"Of the 5,000 characters of a server's instructions, 4 of 5 clients keep from 1 to 4.":                     {1, 2, 3, 4, 5000},
+		"All 4 clients pass a server's instructions to the model in full.":                                         {5000, 5000, 5000, 5000},
+		"Client C passes a server's instructions to the model; the other 2 do not.":                                {0, 0, 5000},
+		"Client A keeps a server's instructions from the model.":                                                   {0, 5000},
+		"Client A passes a server's instructions to the model in full. For 1 more client there is no telling.":     {5000, crashes},
+		"Client A passes a server's instructions to the model in full. The server never sent it to 1 more client.": {5000, unsent},
+		"What arrives?": {crashes, unsent},
 	} {
 		heading := regexp.MustCompile(`<h1.*?>(.*)</h1>`).FindStringSubmatch(htmlOf(t, keepingPage("", amounts...)))
 		if got := html.UnescapeString(heading[1]); got != want {

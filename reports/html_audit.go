@@ -26,11 +26,6 @@ type auditView struct {
 	Timelines   []*runPanel
 }
 
-var fateTones = map[result.Fate]tone{
-	result.FromStart: toneWhole, result.AfterSearch: toneLater, result.OnRequest: toneLater, result.Altered: toneLater,
-	result.Cut: toneCut, result.Never: toneLost,
-}
-
 func auditTitle(audit *result.Audit) string {
 	return "What each app makes of “" + auditSubject(audit) + "”"
 }
@@ -44,10 +39,13 @@ func auditQuestion(audit *result.Audit) string {
 
 func newAuditView(audit *result.Audit, p *panels) *auditView {
 	v := &auditView{
-		Overview: auditOverview(audit, p), Findings: advice(audit), Skipped: audit.Skipped,
+		Overview: auditOverview(audit), Findings: advice(audit), Skipped: audit.Skipped,
 		Overspent: overspending(audit), GateAdvice: gateAdvice(audit), Fixes: newFixesView(audit),
 	}
-	for _, agent := range audit.Agents {
+	for i, agent := range audit.Agents {
+		for _, row := range v.Overview.Rows {
+			row.Cells[i].Panel = p.forRun(agent.Run)
+		}
 		if run := p.runs[agent.Run]; run != nil {
 			v.Timelines = append(v.Timelines, run)
 		}
@@ -76,36 +74,6 @@ func auditColumns(audit *result.Audit) (all []columnView) {
 		all = append(all, columnView{Name: agent.App, Version: agent.Version})
 	}
 	return all
-}
-
-func auditOverview(audit *result.Audit, p *panels) tableView {
-	table := tableView{Label: "What became of the server in each app", Corner: "Part", Columns: auditColumns(audit)}
-	for _, row := range auditGrid(audit).rows {
-		view := rowView{Label: row[0][0]}
-		for i, lines := range row[1:] {
-			view.Cells = append(view.Cells, cellView{Lines: lines, Tone: overviewTone(lines), Panel: p.forRun(audit.Agents[i].Run)})
-			if len(lines) > 0 && strings.HasPrefix(lines[0], "~") {
-				view.Note = "estimated tokens"
-			}
-		}
-		table.Rows = append(table.Rows, view)
-	}
-	return table
-}
-
-func overviewTone(lines []string) tone {
-	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, fateWord(result.Cut)) }) {
-		return toneCut
-	}
-	if len(lines) != 1 {
-		return toneMixed
-	}
-	for fate, tone := range fateTones {
-		if fateWord(fate) == lines[0] {
-			return tone
-		}
-	}
-	return map[string]tone{result.ToolKept: toneWhole, result.ToolDropped: toneLost, string(result.Error): toneError}[lines[0]]
 }
 
 func fateWord(fate result.Fate) string {

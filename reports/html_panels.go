@@ -171,7 +171,7 @@ func (p *panels) addString(run *runPanel, t *result.Traced) string {
 	if t.Marker == "" && t.Seen.Kept == 0 {
 		panel.Missing = shorten(t.Text, auditPassageEnd)
 	}
-	if t.Marker == "" && !t.Seen.Whole && isInDefinition(run.Evidence, t.Path) {
+	if t.Marker == "" && t.Seen.Kept < t.Seen.Sent && isInDefinition(run.Evidence, t.Path) {
 		panel.Definition = p.forTool(run, t.Path)
 	}
 	p.Strings, p.ids[t] = append(p.Strings, panel), panel.Panel

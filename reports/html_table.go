@@ -29,6 +29,8 @@ type columnView struct{ Name, Version, Agent, App string }
 type rowView struct {
 	Label, Note string
 	Cells       []cellView
+	// marker is set in the row about what the main loop got of that marker.
+	marker string
 }
 
 type cellView struct {
@@ -49,6 +51,9 @@ func matrixTable(m matrix, p *panels) tableView {
 	}
 	for _, row := range m.Rows {
 		view := rowView{Label: row.Label, Note: places[row.Marker]}
+		if row.Subagent == "" && !row.OnScreen {
+			view.marker = row.Marker
+		}
 		for i, column := range m.Columns {
 			run := column.Representative()
 			cell := cellView{Lines: row.Cells[i], Tone: row.tone(i, run), Panel: p.forRun(run.ID)}
@@ -77,25 +82,11 @@ func (row matrixRow) tone(column int, run *result.Run) tone {
 		markers = run.Observed.Subagents[row.Subagent].Markers
 	}
 	switch seen, measured := markers[row.Marker]; {
-	case !measured || seen.Untried:
+	case !measured || seen.Fate == result.Unsent:
 		return toneNone
 	case row.OnScreen:
 		return shownTone(seen.TextSeen)
-	case !seen.Seen:
-		return toneLost
 	default:
-		return textTone(seen.TextSeen)
+		return markerTone(seen.TextSeen)
 	}
-}
-
-func textTone(seen result.TextSeen) tone {
-	switch {
-	case seen.Whole && orElse(seen.KeptAfter, orElse(seen.After, "")) == "prompt":
-		return toneWhole
-	case seen.Whole:
-		return toneLater
-	case seen.Kept > 0:
-		return toneCut
-	}
-	return toneLost
 }

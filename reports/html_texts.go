@@ -41,6 +41,8 @@ type bar struct {
 	Spans []span
 	Pins  []pin
 	Label string
+	// Unsent draws a plain line in place of the bar, since nothing was lost.
+	Unsent bool
 }
 
 type span struct{ X, Width string }
@@ -58,7 +60,7 @@ type passage struct {
 }
 
 func newBar(seen result.TextSeen, marked ...*result.Traced) bar {
-	b, sent := bar{Label: keptSentence(seen)}, float64(seen.Sent)
+	b, sent := bar{Label: keptSentence(seen), Unsent: seen.Fate == result.Unsent}, float64(seen.Sent)
 	var joined [][2]int
 	for _, r := range seen.Ranges {
 		// Of very many gaps, those too narrow to see are closed.
@@ -72,7 +74,7 @@ func newBar(seen result.TextSeen, marked ...*result.Traced) bar {
 		b.Spans = append(b.Spans, span{percent(float64(r[0]), sent), percent(float64(r[1]-r[0]), sent)})
 	}
 	for _, t := range marked {
-		if t.Marker != "" {
+		if t.Marker != "" && !b.Unsent {
 			b.Pins = append(b.Pins, pin{percent(float64(t.At), sent), t.Marker, t.Sighting != nil})
 		}
 	}
@@ -138,7 +140,7 @@ func (in tracedIn) fullest() *result.Traced {
 // cuts counts the runs in which only a part of the string came.
 func (s *figureSource) cuts() (n int) {
 	for _, row := range s.rows {
-		if textTone(row.fullest().Seen) == toneCut {
+		if row.fullest().Seen.Fate == result.Cut {
 			n++
 		}
 	}
@@ -156,16 +158,6 @@ func (s *figureSource) figure(p *panels, passageEnd int) textFigure {
 		f.Passages = f.split(passageEnd)
 	}
 	return f
-}
-
-func keptPhrase(seen result.TextSeen) string {
-	switch {
-	case seen.Whole:
-		return "all"
-	case seen.Kept == 0:
-		return "none"
-	}
-	return thousands(seen.Kept) + " of " + thousands(seen.Sent)
 }
 
 // split cuts the text at the ends of every agent's ranges.
@@ -190,7 +182,7 @@ func (f *textFigure) split(passageEnd int) (passages []passage) {
 		}
 		for _, row := range f.Rows {
 			kept := row.seen.Whole || slices.ContainsFunc(row.seen.Ranges, func(r [2]int) bool { return r[0] <= from && from < r[1] })
-			if !kept && strings.TrimSpace(next.Head+next.Tail) != "" {
+			if !kept && row.seen.Fate != result.Unsent && strings.TrimSpace(next.Head+next.Tail) != "" {
 				next.LostIn = append(next.LostIn, row.Agent)
 			}
 		}

@@ -47,12 +47,12 @@ func (g lossGroup) Badge() string {
 // details are the group's paths and its fix, a line each.
 func (g lossGroup) details() (lines []detail) {
 	for _, section := range g.Sections {
-		lines = append(lines, detail{"in", section.Apps})
+		lines = append(lines, detail{Label: "in", Text: section.Apps})
 		for _, entry := range section.Entries {
-			lines = append(lines, detail{"lost", strings.TrimSpace(entry.Path + " " + entry.Cut)})
+			lines = append(lines, detail{Label: "lost", Text: strings.TrimSpace(entry.Path + " " + entry.Cut)})
 		}
 	}
-	return append(lines, detail{"fix", g.Fix})
+	return append(lines, detail{Label: "fix", Text: g.Fix})
 }
 
 // groupBy parts items by a key, in the order in which the keys first come.

@@ -69,7 +69,7 @@ func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 	var c comment
 	c.head(audit.Overall(), auditTitle(audit), "", auditSummary(audit))
 	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.", sdkNote(audit.SDKs)})
-	c.table(auditGrid(audit))
+	c.table(auditOverview(audit).grid())
 	c.list("Broken token budgets", markdownTexts(overspending(audit)))
 	c.list("Errors", markdownTexts(auditErrors(audit)))
 	if text := gateAdvice(audit); text != "" {
@@ -83,7 +83,7 @@ func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 		for _, group := range fixes.Groups {
 			var lines []detail
 			for _, path := range group.Paths {
-				lines = append(lines, detail{"at", path})
+				lines = append(lines, detail{Label: "at", Text: path})
 			}
 			c.addLines("**"+group.Badge+"** "+markdownText(group.Title), lines)
 		}

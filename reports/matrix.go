@@ -85,6 +85,9 @@ func (m *matrix) fill() {
 			m.add("step "+label, "", outcome)
 		}
 	}
+	if slices.ContainsFunc(valid, func(o *result.Observed) bool { return o.Crash != nil }) {
+		m.add("crash", "", crashPhrase)
+	}
 	if slices.ContainsFunc(valid, func(o *result.Observed) bool { return len(o.Rejected) > 0 }) {
 		m.add("provider limits", "", rejectionPhrase)
 	}
@@ -164,57 +167,20 @@ func (m *matrix) add(label, marker string, phrase func(*result.Observed) string)
 	m.Rows = append(m.Rows, row)
 }
 
-// markerPhrase is "no", or how much came, and when or else where.
-func markerPhrase(seen result.MarkerSeen) string {
-	if seen.Untried {
-		return "not tried"
-	}
-	if !seen.Seen {
-		return "no"
-	}
-	var parts []string
-	if !seen.Whole {
-		parts = append(parts, thousands(seen.Kept)+" of "+thousands(seen.Sent))
-	}
-	first := orElse(seen.After, "")
-	if seen.Late {
-		parts = append(parts, "late")
-	}
-	switch fullest := orElse(seen.KeptAfter, first); {
-	case first != "prompt":
-		parts = append(parts, "after "+first)
-	case fullest != first && len(parts) > 0 && !seen.Whole:
-		parts[0] += " after " + fullest
-	case fullest != first:
-		parts = append(parts, "whole after "+fullest)
-	default:
-		parts = append(parts, orElse(seen.Place, ""))
-	}
-	if seen.Altered {
-		parts = append(parts, "altered")
-	}
-	if last := len(seen.Present) - 1; last >= 0 && !seen.Present[last] {
-		parts = append(parts, "then gone")
-	}
-	return strings.Join(parts, ", ")
-}
-
-func mediaPhrase(seen result.MediaSeen) string {
+func crashPhrase(o *result.Observed) string {
 	switch {
-	case seen.Altered && seen.Width > 0:
-		return fmt.Sprintf("altered: %s, %s by %s", seen.MIMEType, thousands(seen.Width), thousands(seen.Height))
-	case seen.Altered:
-		return fmt.Sprintf("altered: %s, %s", seen.MIMEType, Count(seen.Bytes, "byte"))
-	case seen.Seen:
-		return "as media"
-	case seen.AsText:
-		return "as text"
+	case o.Crash == nil:
+		return "no"
+	case o.Crash.Step == "prompt":
+		return "before the first step"
 	}
-	return "no"
+	return "at step " + o.Crash.Step
 }
 
 func rejectionPhrase(o *result.Observed) string {
-	if len(o.Rejected) == 0 {
+	if o.Rejected == nil {
+		return "not checked"
+	} else if len(o.Rejected) == 0 {
 		return "met"
 	}
 	return "broken: " + o.Rejected[0].Rule

@@ -92,8 +92,8 @@ func (m *matrix) addScreen(valid []*result.Observed) {
 	for _, marker := range m.Markers {
 		add(marker.Name, marker.Name, func(o *result.Observed) string {
 			seen := o.Markers[marker.Name]
-			if seen.Untried {
-				return "not tried"
+			if seen.Fate == result.Unsent {
+				return unsentWords[seen.Unsent].cell
 			} else if seen.OnScreen != nil && !*seen.OnScreen && seen.Screen.Shown > 0 {
 				return "no; " + thousands(seen.Screen.Shown) + " of its string"
 			}

@@ -38,8 +38,7 @@ func (s Screen) Results(results *result.Results, dir string) {
 func (s Screen) details(lines []detail) {
 	for _, d := range lines {
 		lead := fmt.Sprintf("      %-4s  ", d.Label)
-		if d.Label == "see" || d.Label == "at" {
-			// These are for copying, so they are never broken.
+		if d.ToCopy {
 			s.line(s.paint(faint, lead) + Clean(d.Text))
 		} else {
 			s.paragraph(faint, lead, d.Text)

@@ -24,11 +24,14 @@ func (m *matrix) addTraffic(valid []*result.Observed) {
 				func(o *result.Observed) bool { return o.Servers[name].Acts() && row.notable(o.Servers[name]) },
 				func(o *result.Observed) string { return row.phrase(o.Servers[name]) })
 		}
-		lacks := func(o *result.Observed) string { return unreceivedPhrase(o.Servers[name]) }
-		addIf(name+" lacks", func(o *result.Observed) bool { return lacks(o) != "" }, lacks)
+		addIf(name+" lacks",
+			func(o *result.Observed) bool { return len(unreceived(o.Servers[name])) > 0 },
+			func(o *result.Observed) string { return strings.Join(unreceived(o.Servers[name]), ", ") })
 	}
 	if len(m.Markers) == 0 {
-		addIf("prompt cache", func(o *result.Observed) bool { return prefixPhrase(o) != prefixKept }, prefixPhrase)
+		addIf("prompt cache", func(o *result.Observed) bool {
+			return slices.ContainsFunc(o.Requests, func(request result.Request) bool { return request.Changed != "" })
+		}, prefixPhrase)
 	}
 	rows := len(m.Rows)
 	for _, path := range slices.Sorted(maps.Keys(valid[0].Numbers)) {
@@ -54,9 +57,8 @@ var serverRows = []struct {
 	}},
 }
 
-// unreceivedPhrase names the configured variables and headers that a server never got.
-func unreceivedPhrase(server result.ServerSeen) string {
-	var names []string
+// unreceived names the configured variables and headers that a server never got.
+func unreceived(server result.ServerSeen) (names []string) {
 	for _, settings := range []map[string]*string{server.Env, server.Headers} {
 		for name, value := range settings {
 			if value == nil {
@@ -65,10 +67,8 @@ func unreceivedPhrase(server result.ServerSeen) string {
 		}
 	}
 	slices.Sort(names)
-	return strings.Join(names, ", ")
+	return names
 }
-
-const prefixKept = "prefix kept"
 
 func prefixPhrase(o *result.Observed) string {
 	for i, request := range o.Requests {
@@ -76,7 +76,7 @@ func prefixPhrase(o *result.Observed) string {
 			return fmt.Sprintf("request %d changes %s", i+1, request.Changed)
 		}
 	}
-	return prefixKept
+	return "prefix kept"
 }
 
 func countPhrase(count *int) string {
@@ -168,7 +168,7 @@ func (m *matrix) needsReply(o *result.Observed, step string) bool {
 		return o.Steps[at] != "unsupported"
 	}
 	for _, marker := range o.Markers {
-		if !marker.Seen && !marker.Untried && orElse(marker.Step, "") == step {
+		if !marker.Seen && marker.Unsent != result.Unsupported && marker.Unsent != result.NeverAsked && orElse(marker.Step, "") == step {
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ func groups(results *result.Results) (all []verdictGroup) {
 			if e.Verdict != verdict {
 				continue
 			}
-			if last := len(all) - 1; last >= 0 && isPlain(e) && isPlain(all[last].Expectation) &&
+			if last := len(all) - 1; last >= 0 && isShared(e) && isShared(all[last].Expectation) && all[last].Reason == e.Reason &&
 				all[last].Verdict == verdict && all[last].Scenario == e.Scenario && all[last].Name == e.Name {
 				all[last].Agents = append(all[last].Agents, e.Agent)
 			} else {
@@ -35,8 +35,9 @@ func groups(results *result.Results) (all []verdictGroup) {
 	return all
 }
 
-func isPlain(e result.Expectation) bool {
-	return e.Verdict == result.Skipped || e.Verdict == result.Pass && e.Bound == "" && e.Comparison == nil && e.Valid == 1 && e.Reason == ""
+// isShared reports whether a verdict has no figures or evidence of its own, so that several agents can have one line.
+func isShared(e result.Expectation) bool {
+	return e.Verdict == result.Skipped || e.Verdict == result.Pass && e.Bound == "" && e.Comparison == nil && e.Valid == 1
 }
 
 func ratePhrase(rate result.Rate) string {
@@ -44,39 +45,43 @@ func ratePhrase(rate result.Rate) string {
 }
 
 // detail is one labelled line under a verdict.
-type detail struct{ Label, Text string }
+type detail struct {
+	Label, Text string
+	// ToCopy keeps a command or a file's place from being broken over lines.
+	ToCopy bool
+}
 
 // details explain a verdict. dir is the results folder, for the command that shows the evidence.
 func details(e result.Expectation, dir string) (lines []detail) {
-	if isPlain(e) {
+	if e.Verdict == result.Skipped || isShared(e) && e.Reason == "" {
 		return nil
 	}
 	if e.Verdict != result.Pass {
-		lines = append(lines, detail{"at", fmt.Sprintf("%s:%d", e.File, e.Line)})
+		lines = append(lines, detail{"at", fmt.Sprintf("%s:%d", e.File, e.Line), true})
 	}
 	if e.Valid > 1 || e.Valid > 0 && (e.Bound != "" || e.Comparison != nil || e.Errors > 0) {
 		held := ratePhrase(e.Rate)
 		if e.Errors > 0 {
 			held += ", and " + Count(e.Errors, "error")
 		}
-		lines = append(lines, detail{"held", held})
+		lines = append(lines, detail{Label: "held", Text: held})
 	}
 	if c := e.Comparison; c != nil {
-		lines = append(lines, detail{"against", fmt.Sprintf("%s: %s; Fisher's p = %.2g", c.Scenario, ratePhrase(c.Rate), c.P)})
+		lines = append(lines, detail{Label: "against", Text: fmt.Sprintf("%s: %s; Fisher's p = %.2g", c.Scenario, ratePhrase(c.Rate), c.P)})
 	}
 	if e.Reason != "" {
-		lines = append(lines, detail{"why", e.Reason})
+		lines = append(lines, detail{Label: "why", Text: e.Reason})
 	}
 	const mostMismatches, longest = 8, 400
 	for _, m := range e.Mismatches[:min(len(e.Mismatches), mostMismatches)] {
-		lines = append(lines, detail{"want", shorten(m.Path+": "+m.Want, longest)}, detail{"got", shorten(m.Got, longest)})
+		lines = append(lines, detail{Label: "want", Text: shorten(m.Path+": "+m.Want, longest)}, detail{Label: "got", Text: shorten(m.Got, longest)})
 	}
-	if e.Run != "" && dir != "" && !strings.HasPrefix(e.Reason, "not run") {
+	if e.Run != "" && dir != "" {
 		args := []string{"show", dir, e.Run}
 		if len(e.Mismatches) > 0 && e.Mismatches[0].Marker != "" {
 			args = append(args, "--marker", e.Mismatches[0].Marker)
 		}
-		lines = append(lines, detail{"see", Command(args...)})
+		lines = append(lines, detail{"see", Command(args...), true})
 	}
 	return lines
 }
@@ -173,10 +178,10 @@ func isSettled(verdict result.Verdict) bool {
 // findingDetails are an audit finding's evidence and its fix.
 func findingDetails(finding result.Finding) (lines []detail) {
 	for _, evidence := range finding.Evidence {
-		lines = append(lines, detail{"seen", evidence})
+		lines = append(lines, detail{Label: "seen", Text: evidence})
 	}
 	if finding.Fix != "" {
-		lines = append(lines, detail{"fix", finding.Fix})
+		lines = append(lines, detail{Label: "fix", Text: finding.Fix})
 	}
 	return lines
 }

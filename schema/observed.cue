@@ -9,7 +9,11 @@ package schema
 	toolCounts?: {upfront?: uint, deferred?: uint, unreachable?: uint, unknown?: uint}
 	// The images and audio in the servers' answers, by the path of their block.
 	media?: [string]: {
-		digest?: string // SHA-256 of the bytes
+		// A picture whose base64 came as text is "altered", or "cut" if only a part of that came.
+		fate?:    #Fate
+		unsent?:  #Unsent
+		untried?: bool
+		digest?:  string // SHA-256 of the bytes
 		// It was in a request as a media block.
 		seen?: bool
 		// Its bytes were others there: the app resized it or encoded it anew.
@@ -19,7 +23,7 @@ package schema
 		bytes?:    uint
 		width?:    uint
 		height?:   uint
-		// Their base64 was in a request as text.
+		// Its base64, or a part of that, was in a request as text.
 		asText?: bool
 	}
 	// Every string that the servers hold, by path. Empty unless measured.
@@ -77,6 +81,14 @@ package schema
 		steps?: [...#Outcome]
 	}
 
+	// Null unless the app exited with an error or was killed. Only a want that names crash is judged on such a run.
+	crash?: null | {
+		// The step that was under way or, after the script's end, the last one. "prompt" is any time before the first.
+		step?: string
+		// The error that the app printed or, failing that, its last words or its exit status.
+		error?: string
+	}
+
 	// What the person saw and did. Null in a headless run.
 	person?: null | {
 		// The dialogs that they answered, in order. The app's own tools can cause some too.
@@ -97,8 +109,8 @@ package schema
 		// If not, the first part of that earlier request that changed, such as "tools[3]"; else "".
 		changed?: string
 	}]
-	// What the provider's documented limits would reject in those requests.
-	rejected?: [...{rule?: "name" | "duplicate" | "count" | "schema" | "media", detail?: string}]
+	// What the provider's documented limits would reject in those requests. Null if those limits are not known.
+	rejected?: null | [...{rule?: "name" | "duplicate" | "count" | "schema" | "media", detail?: string, tool?: string}]
 
 	// The model used the app's tool search.
 	searched?: bool
@@ -143,11 +155,21 @@ package schema
 	auth?: [..."challenge" | "resource-metadata" | "server-metadata" | "register" | "authorize" | "token" | "refresh" | "refused"]
 }
 
-// "prompt" is any time before the first step.
+// "prompt" is any time before the first step. A search on the way to a call or a read counts as "find".
 #Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "say" | "resume" | "pick" | "mention" | "compact" | "subagent"
-#Outcome: "done" | "unsupported" | "unreachable" | "failed" | "skipped"
+#Outcome: "done" | "unsupported" | "unreachable" | "failed" | "skipped" | "crashed"
+
+// The first three reached the model. A "dropped" text was given to the app and did not, and nobody gave the app an "unsent" one.
+#Fate: "whole" | "altered" | "cut" | "dropped" | "unsent"
+
+// Why a text is unsent: no step asks for it; the app never asked for it; the app does not support the step,
+// the login or the action; the request ended without it; or the server lists its tool only for other clients.
+#Unsent: "" | "no-step" | "never-asked" | "unsupported" | "failed" | "not-listed"
 
 #TextSeen: {
+	fate?:   #Fate
+	unsent?: #Unsent
+
 	seen?: bool
 	// The first sighting; null when it was not seen.
 	request?: null | int // from 1
@@ -169,7 +191,7 @@ package schema
 	keptAfter?: null | #Verb
 	// That copy was normalised or lacks invisible characters. They count as kept.
 	altered?: bool
-	// It was not seen, and the step that would have fetched it was not taken, or the action that would have sent it was not done.
+	// Its fate is "unsent", so its absence says nothing of what the app would do with it.
 	untried?: bool
 	// The step whose reply would hold it, for a string of an answer or of an action; else null.
 	step?: null | string
@@ -193,8 +215,8 @@ package schema
 	seconds?: null | number
 }
 
-// seen and the first sighting are about the marker's word; the lengths are
-// about the string that holds it.
+// seen and the first sighting are about the marker's word; the fate and the
+// lengths are about the string that holds it.
 #MarkerSeen: {
 	#TextSeen
 

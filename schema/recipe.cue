@@ -64,6 +64,9 @@ package schema
 	// Text on standard output that ends a turn. In a line of JSON it counts only among
 	// the top-level fields, where no server's text can stand. Default: the app exits.
 	turnEnd?: string
+	// Answers to the questions that an app with stdin prints as lines of JSON. when has values that such a line holds, by their paths.
+	// "$ID" in stdin becomes the JSON value at the path id.
+	answers?: [...{when!: [string]: string, id!: string, stdin!: string}]
 
 	// The app holds its first request until its servers are ready.
 	waits?: bool
@@ -164,17 +167,36 @@ package schema
 // A way counts only in a request that offers its tools. In the strings of a call's arguments, the words with "$"
 // are replaced. A string that is only "$NAMES" becomes a list, and one that is only "$ARGUMENTS" an object.
 #Way: {
+	// The well-known ways that the app uses, each with its limits. {} is for an app that declares all tools in its requests, or whose
+	// search is described below. If this is left out, each form is recognised by its tools' names, and gets cautious limits.
+	forms?: {
+		// A script looks tools up in ALL_TOOLS, as in Codex. One search prints at most this many bytes of definitions.
+		exec?: bytes!: int & >0
+		// A script calls search() and returns what it found, as in OpenCode 2.
+		execute?: bytes!: int & >0
+		// search_tool finds at most this many tools, and use_tool calls one, as in Grok Build.
+		searchAndUse?: tools!: int & >1
+		// A search for "select:NAME" loads at most this many of the tools that a message names, as in Claude Code.
+		select?: tools!: int & >0
+		// The tool_search of the Responses API.
+		toolSearch?: {}
+	}
+
 	// Looks for a tool that no request has named: by "$WORDS", by the regular expression "$PATTERN", or by its "$SERVER".
 	search?: #Call
 	// Gets the definitions of named tools, "$NAMES", at most atOnce of them. Default: one.
 	load?:   #Call
 	atOnce?: int & >0
+	// The most bytes of definitions that one load may print. Default: 16,000.
+	bytes?: int & >0
 	// Calls a tool that the request does not declare: "$NAME" with "$ARGUMENTS".
 	call?: #Call
 
 	// The rest are regular expressions. This one finds a tool's name in a message or a result,
 	// with the group "name" and, if it has one, "description".
 	named?: string
+	// If names stand only in certain lists, this finds each: the group "list" and, if its names lack their start, "prefix".
+	namedIn?: string
 	// A definition in a result: the group "json", with an object as in any model API, or
 	// the groups "name", "description" and "declaration", which is TypeScript.
 	defined?: string

@@ -48,9 +48,16 @@ Exit status: 0 all hold; 1 an expectation failed; 2 bad study or usage;
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newInit(), newVet(), newPlan(), newRun(), newCheck(), newShow(), newMerge(), newRecord(), newAudit(),
-		newDiff(), newBisect(), newHistory(), newReport(), newPublish(), newVerify(), newApps(), newStudies(), newVersion(),
+		newInit(), newRun(), newMerge(), newRecord(), newAudit(), newBisect(), newHistory(), newPublish(), newApps(), newStudies(), newVersion(),
 	)
+	// These start no app and write a file only at their end, so a signal can end them on the spot.
+	for _, reader := range []*cobra.Command{newVet(), newPlan(), newCheck(), newShow(), newDiff(), newReport(), newVerify()} {
+		reader.PreRun = func(cmd *cobra.Command, _ []string) {
+			stop := context.AfterFunc(cmd.Context(), func() { os.Exit(int(exitInterrupted)) })
+			cobra.OnFinalize(func() { stop() })
+		}
+		root.AddCommand(reader)
+	}
 	return root
 }
 

@@ -94,13 +94,14 @@ func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) 
 		}
 		return err
 	}
+	if o.request != 0 || o.exchange != 0 {
+		return o.showBody(cmd, stored, id)
+	}
 	evidence, err := stored.Evidence(id)
 	if err != nil {
 		return err
 	}
 	switch {
-	case o.request != 0 || o.exchange != 0:
-		return o.showBody(cmd, stored, evidence)
 	case o.program && evidence.Source == nil:
 		return fmt.Errorf("%s is a run of an app, which needs no program", id)
 	case o.program:
@@ -162,23 +163,20 @@ func showPath(out reports.Screen, evidence *result.Evidence, given string) error
 	return fmt.Errorf("run %s has %w %q", evidence.ID, errNoSuchText, given)
 }
 
-func (o showOptions) showBody(cmd *cobra.Command, stored *engine.Stored, evidence *result.Evidence) error {
-	exchange := o.exchange
+func (o showOptions) showBody(cmd *cobra.Command, stored *engine.Stored, id string) error {
 	if o.request != 0 {
-		at := slices.IndexFunc(evidence.Timeline, func(event result.Event) bool { return event.Request == o.request })
-		if at < 0 {
-			return fmt.Errorf("run %s has no main-loop request %d", evidence.ID, o.request)
+		body, err := stored.Request(id, o.request)
+		if err != nil {
+			return err
 		}
-		exchange = evidence.Timeline[at].Exchange
+		return printJSON(cmd, []byte(body))
 	}
-	body, reply, err := stored.Body(evidence.ID, exchange)
+	body, reply, err := stored.Body(id, o.exchange)
 	if err != nil {
 		return err
 	}
 	err = printJSON(cmd, []byte(body))
-	if o.exchange != 0 {
-		fmt.Fprintln(cmd.OutOrStdout(), reports.CleanLines(reply))
-	}
+	fmt.Fprintln(cmd.OutOrStdout(), reports.CleanLines(reply))
 	return err
 }
 

@@ -58,9 +58,5 @@ func reportVerification(cmd *cobra.Command, dir string, v publish.Verification) 
 		derived = fmt.Sprintf("the evidence gives the same %s and %s", reports.Count(len(v.Results.Runs), "run"), reports.Count(len(v.Results.Expectations), "verdict"))
 	}
 	part("Data", v.Data, derived)
-	if len(v.Doubted) > 0 {
-		say(cmd, "  This release reads %s otherwise, so they were misread or edited. Do not quote them:", reports.Count(len(v.Doubted), "finding"))
-		list(v.Doubted)
-	}
 	part("Pages", v.Pages, "the same as the data gives")
 }

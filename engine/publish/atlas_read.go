@@ -131,7 +131,7 @@ func (r *atlasReader) conflict(b *result.Behaviour, line result.ReleaseLine) str
 			if stretch.From > release || release > stretch.To {
 				continue
 			}
-			if firm, _ := findings.DiffCells(cellOf(stretch.Findings), observed.Cell(cell.Scenario, cell.Agent)); len(firm) > 0 {
+			if firm, _ := findings.DiffCells(findings.Comparable(cellOf(stretch.Findings), observed.Cell(cell.Scenario, cell.Agent), line.Method, observed.Method)); len(firm) > 0 {
 				return fmt.Sprintf("differs from the results of %s: %s", line.Releases[release], firm[0])
 			}
 		}

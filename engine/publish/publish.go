@@ -189,7 +189,7 @@ func copyCaptures(from, to *engine.Stored, write func(*capture.Capture, study.Jo
 
 func (p *publisher) writeCapture(c *capture.Capture, job study.Job) error {
 	if !p.Raw {
-		observe.Mask(c)
+		observe.Mask(c, observe.Options(job.Scenario.MeasureFor(job.Agent.Name)))
 	}
 	// Scrubbing may have touched the study.
 	c.Inputs = job.Scenario.Inputs(job.Agent)

@@ -22,8 +22,6 @@ type Verification struct {
 	// Hashes are the files against the manifest. Data is the results, the audit and the histories against the
 	// evidence. Pages are what a reader sees against that data.
 	Hashes, Data, Pages Checked
-	// Doubted are the values of an earlier method that this release reads otherwise. They should not be quoted.
-	Doubted []string
 	// Results are derived from the site's evidence; those of an atlas have all its runs and verdicts. They are nil if it cannot be read.
 	Results *result.Results
 }
@@ -116,10 +114,11 @@ func (v *Verification) derive(dir string, manifest *site.Manifest, options Verif
 // isOwn says that this release made the site, so that its wording must be the same too.
 func (v *Verification) checkResults(s *engine.Stored, stated *result.Results, isOwn bool) error {
 	if stated.Method < result.Method {
-		// Anyone can name an earlier method, so such a site never counts as checked.
-		v.Data.cannotCheck("The results name an earlier method, which this release cannot repeat. Publish them again with this one.")
+		// Its observations have other fields than today's, so only its findings can be compared.
+		v.Data.cannotCheck("The results name an earlier method, so only their findings were checked, and a difference may be that method's misreading. " +
+			"Publish them again with this release.")
 		for _, change := range findings.Diff(findings.From(stated), findings.From(v.Results)) {
-			v.Doubted = append(v.Doubted, change.String())
+			v.Data.differs(fmt.Sprintf("%s against the evidence: %s", resultsdir.ResultsName, change))
 		}
 		return nil
 	}

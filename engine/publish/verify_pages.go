@@ -111,9 +111,6 @@ func (v *Verification) absorb(folder string, part Verification) {
 		}
 		whole.cannotCheck(own.Unchecked...)
 	}
-	for _, line := range part.Doubted {
-		v.Doubted = append(v.Doubted, folder+": "+line)
-	}
 	if part.Results != nil {
 		v.Results.Runs = append(v.Results.Runs, part.Results.Runs...)
 		v.Results.Expectations = append(v.Results.Expectations, part.Results.Expectations...)

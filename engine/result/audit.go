@@ -74,19 +74,6 @@ func (a AuditAgent) Series() string {
 	return a.App + "@" + major
 }
 
-// Fate is what became of a string.
-type Fate string
-
-// The fates.
-const (
-	FromStart   Fate = "start"   // whole before the model did anything
-	AfterSearch Fate = "search"  // whole once the model looked for tools
-	OnRequest   Fate = "request" // whole once the model called, listed or read something
-	Altered     Fate = "altered" // whole, but normalised or without its invisible characters
-	Cut         Fate = "cut"     // only a part ever came
-	Never       Fate = "never"   // none of it came
-)
-
 // AuditText is one string in one app. Lengths are in code points.
 type AuditText struct {
 	App     string `json:"app"`

@@ -13,6 +13,8 @@ type History struct {
 	Agent    string `json:"agent"`
 	App      string `json:"app"`
 	AppTitle string `json:"appTitle"`
+	// Method is that of the release which made the history.
+	Method int `json:"method,omitempty"`
 	// Shard is "I/N" if these are the releases of one shard. Complete is false if the search was cut short.
 	Shard    string `json:"shard,omitempty"`
 	Complete bool   `json:"complete"`

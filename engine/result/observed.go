@@ -19,8 +19,10 @@ type Observed struct {
 	Steps     []string                `json:"steps"`
 	Subagents map[string]SubagentSeen `json:"subagents"`
 	Person    *Person                 `json:"person"`
+	Crash     *Crash                  `json:"crash"`
 
-	Requests []Request   `json:"requests"`
+	Requests []Request `json:"requests"`
+	// Rejected is nil if the limits of the run's provider are not known.
 	Rejected []Rejection `json:"rejected"`
 
 	Searched bool   `json:"searched"`
@@ -31,6 +33,9 @@ type Observed struct {
 
 // TextSeen is what became of one of a server's strings.
 type TextSeen struct {
+	Fate   Fate         `json:"fate"`
+	Unsent UnsentReason `json:"unsent"`
+
 	Seen    bool    `json:"seen"`
 	Request *int    `json:"request"`
 	After   *string `json:"after"`
@@ -97,6 +102,10 @@ type ToolCounts struct {
 
 // MediaSeen is what became of an image or audio block.
 type MediaSeen struct {
+	Fate    Fate         `json:"fate"`
+	Unsent  UnsentReason `json:"unsent"`
+	Untried bool         `json:"untried"`
+
 	Digest string `json:"digest"`
 	Seen   bool   `json:"seen"`
 	AsText bool   `json:"asText"`
@@ -146,6 +155,8 @@ type Request struct {
 type Rejection struct {
 	Rule   string `json:"rule"`
 	Detail string `json:"detail"`
+	// Tool is the name under which the model is offered the tool at fault, or "".
+	Tool string `json:"tool"`
 }
 
 // Usage is a provider's token count.

@@ -8,7 +8,7 @@ const Format = 1
 
 // Method numbers the way in which this release reads captures. It goes up when a release
 // observes something new or corrects a reading. Files that name no method have the first.
-const Method = 2
+const Method = 3
 
 // Results are a study's runs and verdicts.
 type Results struct {
@@ -134,10 +134,16 @@ type Run struct {
 	// Model is the model that the app asked for.
 	Model  string `json:"model"`
 	Status Status `json:"status"`
-	// Cause says why the status is not OK.
-	Cause string `json:"cause,omitempty"`
+	// Cause says why the status is not OK. Failure is the kind of that cause, for an error.
+	Cause   string      `json:"cause,omitempty"`
+	Failure FailureKind `json:"failure,omitempty"`
 	// Observed is nil unless the status is OK. Runs may share parts of it, so treat it as read-only.
 	Observed *Observed `json:"observed"`
+}
+
+// Fail makes the run an error.
+func (r *Run) Fail(failure *Failure) {
+	r.Status, r.Failure, r.Cause, r.Observed = Error, failure.Kind, failure.Error(), nil
 }
 
 // Verdict is the judgement on an expectation for one agent.
@@ -167,7 +173,7 @@ type Expectation struct {
 	Reason string `json:"reason,omitempty"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
-	// Run is the first run that missed or, failing that, the first with an error.
+	// Run is the first run that missed or, failing that, the first that was made and had an error.
 	Run string `json:"run,omitempty"`
 	// Mismatches are where that run differs from the want.
 	Mismatches []Mismatch `json:"mismatches,omitempty"`

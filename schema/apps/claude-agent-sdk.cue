@@ -25,3 +25,6 @@ main: "x-claude-code-request-class": "^(main|subagent|)$"
 
 env: ANTHROPIC_API_KEY: run.key
 args: [json.Marshal({prompt: run.prompt, model: run.model, servers: run.servers, options: run.options})]
+
+// The SDK runs Claude Code, whose ToolSearch loads at most 64 tools at a time.
+way: forms: select: tools: 64

@@ -81,6 +81,12 @@ _headless: list.Concat([
 if run.more && !run.terminal {
 	stdin: json.Marshal({type: "user", message: {role: "user", content: _message}}) + "\n"
 	turnEnd: #""type":"result""#
+	// With a standard input, Claude Code passes a server's form on to it. Without one it cancels the form, so that is the answer here too.
+	answers: [{
+		when: {type: "control_request", "request.subtype": "elicitation"}
+		id:    "request_id"
+		stdin: #"{"type":"control_response","response":{"subtype":"success","request_id":$ID,"response":{"action":"cancel"}}}"# + "\n"
+	}]
 }
 
 main: "x-claude-code-request-class": "^(main|subagent|)$"
@@ -149,3 +155,6 @@ if run.terminal {
 		}
 	}
 }
+
+// ToolSearch loads at most 64 tools at a time, and ignores further names.
+way: forms: select: tools: 64

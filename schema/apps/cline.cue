@@ -36,3 +36,6 @@ args: [
 
 idle: [{name: "read_files", arguments: files: [{path: "/idle-$N"}]}]
 closing: {name: "submit_and_exit", arguments: {summary: "The work is done.", verified: true}}
+
+// Every request declares all tools.
+way: forms: {}

@@ -113,3 +113,6 @@ if run.terminal {
 		}
 	}
 }
+
+// The model decides between code mode and tool_search. A script may print 40,000 bytes.
+way: forms: {exec: bytes: 30_000, toolSearch: {}}

@@ -37,3 +37,6 @@ args: ["--config", "\(run.home)/.continue/config.yaml", "--auto", if run.resume 
 idle: [{name: "Read", arguments: filepath: "idle-$N"}]
 
 resumes: true
+
+// Every request declares all tools.
+way: forms: {}

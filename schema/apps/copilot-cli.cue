@@ -61,6 +61,9 @@ resumes: true
 
 // On the Messages API the app defers the tools of a large server. The provider shows those that a search refers to.
 way: {
+	forms: toolSearch: {}
 	search: {name: "tool_search_tool", arguments: {pattern: "$PATTERN", limit: 25}}
 	complete: "^No tools found"
+	namedIn:  "Tools prefixed with `(?P<prefix>[^`\n]+)`:(?P<list>(?:\n- .+)+)"
+	named:    #"\n- (?P<name>[^\s:]+)"#
 }

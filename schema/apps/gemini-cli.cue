@@ -100,3 +100,6 @@ if run.terminal {
 		approval: {shows: #"Allow execution of"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
 	}
 }
+
+// Every request declares all tools.
+way: forms: {}

@@ -23,3 +23,6 @@ _model: [if run.model != "" {run.model}, "gemini-3.8-flash"][0]
 
 env: GEMINI_API_KEY: run.key
 args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]
+
+// Every request declares all tools.
+way: forms: {}

@@ -91,3 +91,6 @@ if run.terminal {
 		}
 	}
 }
+
+// search_tool takes a limit of at most 255.
+way: forms: searchAndUse: tools: 255

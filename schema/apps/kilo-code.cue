@@ -46,3 +46,6 @@ args: ["run", "--auto", "--model=\(_model)", if run.resume {"--continue"}, regex
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
 resumes: true
+
+// Every request declares all tools.
+way: forms: {}

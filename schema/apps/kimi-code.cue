@@ -46,3 +46,6 @@ idle: [{name: "Glob", arguments: pattern: "idle-$N"}]
 
 resumes:      true
 conversation: #"(?m)^To resume this session: kimi \S+ (\S+)$"#
+
+// Every request declares all tools.
+way: forms: {}

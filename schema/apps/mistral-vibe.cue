@@ -47,6 +47,7 @@ resumes:        true
 remembersTools: true
 
 way: {
+	forms: {}
 	search: {name: "search_tool_functions", arguments: {mode: "all_connector_capabilities", connectors: ["mcp_$SERVER"]}}
 	load: {name: "search_tool_functions", arguments: {mode: "details", functions: "$NAMES"}}
 	atOnce: 10

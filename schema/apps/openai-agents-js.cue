@@ -23,3 +23,6 @@ noOwnTools: true
 
 env: OPENAI_API_KEY: run.key
 args: [json.Marshal({prompt: run.prompt, model: run.model, servers: run.servers, options: run.options})]
+
+// Every request declares all tools.
+way: forms: {}

@@ -130,3 +130,6 @@ if run.terminal {
 		approval: {shows: "Permission required", yes: [{press: "enter"}], no: [{press: "escape"}]}
 	}
 }
+
+// OpenCode 1 declares all tools. In the code mode of OpenCode 2 a script may return 51,200 bytes and 2,000 lines.
+way: forms: execute: bytes: 35_000

@@ -26,3 +26,6 @@ models: {pattern: "^openai:", hint: #"write "openai:MODEL", since only that prov
 
 env: OPENAI_API_KEY: run.key
 args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]
+
+// Every request declares all tools.
+way: forms: {}

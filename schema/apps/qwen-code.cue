@@ -43,6 +43,7 @@ idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 resumes: true
 
 way: {
+	forms: select: tools: 64
 	search: {name: "tool_search", arguments: {query: "$WORDS", max_results: 20}}
 	load: {name: "tool_search", arguments: {query: "select:$NAMES", max_results: 20}}
 	atOnce: 20

@@ -25,3 +25,6 @@ _model: [if run.model != "" {run.model}, "gpt-5.5"][0]
 
 env: OPENAI_API_KEY: run.key
 args: [json.Marshal({prompt: run.prompt, model: _model, servers: run.servers, options: run.options})]
+
+// Every request declares all tools.
+way: forms: {}

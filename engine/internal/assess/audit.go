@@ -127,10 +127,10 @@ func (a *Assessment) apply(r Rule, auditors []*auditor) {
 	switch {
 	case r.Severity == result.Loss:
 		finding.Evidence, finding.Fix = summariseLosses(a.Audit, r.ID)
-	// The next two are about all servers together.
+	// The next three are about all servers together.
 	case r.ID == ruleProvider:
 		finding.Evidence, finding.Fix = r.check(auditors[0]), auditors[0].providerFix()
-	case r.ID == ruleSharedName:
+	case r.ID == ruleSharedName || r.ID == ruleUnchecked:
 		finding.Evidence = r.check(auditors[0])
 	default:
 		for _, server := range auditors {

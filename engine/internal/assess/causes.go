@@ -52,9 +52,9 @@ func gaveUp(methods []string) cause {
 func textCause(text appText) cause {
 	isInstructions := text.of.rule == ruleInstructions
 	switch {
-	case text.Kept == 0 && isInstructions:
+	case text.Fate == result.Never && isInstructions:
 		return cause{"the app passes none of them on", "Repeat what the model must know in the tools' descriptions.", NoRemedy}
-	case text.Kept == 0:
+	case text.Fate == result.Never:
 		return cause{notKnown, "See what the model got, with `dyetrace show`.", NoRemedy}
 	case len(text.Ranges) > 1 || text.Ranges[0][0] > 0:
 		return cause{"the app takes parts out of it", "Shorten or reword the lost parts. The HTML report marks them.", NoRemedy}
@@ -101,7 +101,7 @@ func (c schemaCauses) ofDescription(text appText) cause {
 	if c.stripped && c.onProperties {
 		return c.tooLarge()
 	}
-	if within, _ := c.schema().Nesting(text.of.Path[4:], c.app.SchemaDepth); c.app.SchemaDepth > 0 && !within {
+	if within, _ := c.schema().Nesting(text.of.Source.Field()[1:], c.app.SchemaDepth); c.app.SchemaDepth > 0 && !within {
 		return c.tooDeep()
 	}
 	if why, known := byPosition[text.of.position]; known {

@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
-	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // The design rules go by names and wording, so they are only hints, and each errs towards silence.
@@ -186,7 +185,10 @@ func (a *auditor) lateRule() []string {
 func (a *auditor) longInstructions() []string {
 	const safe = 2000
 	length := utf8.RuneCountInString(a.instructions())
-	if length <= safe || slices.ContainsFunc(a.out.Texts, func(t result.AuditText) bool { return t.Path == a.prefix+"instructions" && t.Kept < t.Sent }) {
+	losesThem := func(v *visit) bool {
+		return slices.ContainsFunc(v.texts, func(t appText) bool { return t.of.Source.IsInstructions() && t.isLost() })
+	}
+	if length <= safe || slices.ContainsFunc(a.visits, losesThem) {
 		return nil
 	}
 	return []string{fmt.Sprintf("they have %d characters", length)}

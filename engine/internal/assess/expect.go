@@ -97,8 +97,8 @@ func neededTexts(server *declaration.Server, prefix string, exempt []string, on 
 	for _, text := range proseOf(server) {
 		switch {
 		case slices.Contains(exempt, text.tool):
-		case text.unneeded && text.Path[len(text.Path)-1] == "description":
-			unneeded = append(unneeded, regexp.QuoteMeta(text.Path[1:].String())+"$")
+		case text.unneeded && text.Source.Last() == "description":
+			unneeded = append(unneeded, regexp.QuoteMeta(text.Source.Local())+"$")
 		case text.rule != "" && on(text.rule):
 			matches = true
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
-	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -33,7 +32,7 @@ func (v *visit) lose(kind result.LossKind, rule string, tool declaration.Item, p
 func (v *visit) losses() (all []loss) {
 	var noTool declaration.Item
 	switch {
-	case strings.HasPrefix(v.Cause, capture.NoLegacySSE) && v.server.Transport == "sse":
+	case v.Failure == result.NoLegacySSE && v.server.Transport == "sse":
 		return []loss{v.lose(result.LostServer, ruleTransport, noTool, result.ServerPath, onlyHTTP)}
 	case v.refused:
 		return []loss{v.lose(result.LostServer, ruleRefused, noTool, result.ServerPath, gaveUp(v.traffic().Methods))}
@@ -42,7 +41,7 @@ func (v *visit) losses() (all []loss) {
 	}
 	byTool := map[string][]appText{}
 	for _, text := range v.reachable() {
-		if text.of.rule == ruleInstructions && text.Kept < text.Sent {
+		if text.of.rule == ruleInstructions && text.isLost() {
 			all = append(all, v.loseText(text, noTool, textCause(text)))
 		} else if text.of.rule != "" {
 			byTool[text.of.tool] = append(byTool[text.of.tool], text)
@@ -69,14 +68,14 @@ func (v *visit) losses() (all []loss) {
 
 func (v *visit) loseText(text appText, tool declaration.Item, why cause) loss {
 	kind := result.LostText
-	if text.Kept > 0 {
+	if text.Fate == result.Cut {
 		kind = result.CutText
 	}
-	l := v.lose(kind, text.of.rule, tool, text.of.Path[1:].String(), why)
+	l := v.lose(kind, text.of.rule, tool, text.of.Source.Local(), why)
 	l.Sent, l.Kept, l.FirstLost = text.Sent, text.Kept, text.FirstLost
 	l.problem.What += " " + text.of.Value
 	if text.of.rule == ruleParameter {
-		l.problem.Field = text.of.Path[4:]
+		l.problem.Field = text.of.Source.Field()[1:]
 	}
 	return l
 }
@@ -86,8 +85,8 @@ func (v *visit) definitionLosses(tool appTool, texts []appText) (all []loss) {
 	causes := newSchemaCauses(tool.item, texts, v.Recipe.Quirks)
 	for _, text := range texts {
 		switch {
-		case text.Kept == text.Sent:
-		case text.of.rule == ruleParameter && text.Kept == 0:
+		case !text.isLost():
+		case text.of.rule == ruleParameter && text.Fate == result.Never:
 			all = append(all, v.loseText(text, tool.item, causes.ofDescription(text)))
 		default:
 			all = append(all, v.loseText(text, tool.item, textCause(text)))

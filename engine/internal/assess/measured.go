@@ -28,14 +28,17 @@ func (e *evidence) add(app, text string) {
 	e.apps[text] = append(e.apps[text], app)
 }
 
-// lines says "every app" for a line that so many apps share.
+// who names the apps that share a line, or says "every app" if all of so many do.
+func (e *evidence) who(text string, apps int) string {
+	if len(e.apps[text]) == apps && apps > 1 {
+		return "every app"
+	}
+	return strings.Join(e.apps[text], ", ")
+}
+
 func (e *evidence) lines(apps int) (lines []string) {
 	for _, text := range e.texts {
-		who := strings.Join(e.apps[text], ", ")
-		if len(e.apps[text]) == apps && apps > 1 {
-			who = "every app"
-		}
-		lines = append(lines, who+": "+text)
+		lines = append(lines, e.who(text, apps)+": "+text)
 	}
 	return lines
 }
@@ -109,6 +112,16 @@ func (a *auditor) providerLimits() []string {
 			broken = append(broken, rejection.Rule+" ("+rejection.Detail+")")
 		}
 		return some(broken, 4)
+	})
+}
+
+// uncheckedLimits names the apps whose requests went to a provider with limits that are not known.
+func (a *auditor) uncheckedLimits() []string {
+	return a.perApp(func(v *visit) string {
+		if v.Observed.Rejected == nil {
+			return "not checked"
+		}
+		return ""
 	})
 }
 
@@ -227,26 +240,22 @@ var optionalTexts = [][2]string{
 	{"templates", `^resourceTemplates/`},
 }
 
+// neverShown has a line for each set of apps, with the kinds of text that none of them passes on.
 func (a *auditor) neverShown() (lines []string) {
+	var kindsOf evidence
 	for _, kind := range optionalTexts {
 		matches := regexp.MustCompile(kind[1])
-		lines = append(lines, a.perApp(func(v *visit) string {
-			texts := slices.DeleteFunc(v.reachable(), func(t appText) bool { return !matches.MatchString(t.of.Path[1:].String()) })
-			if len(texts) == 0 || slices.ContainsFunc(texts, func(t appText) bool { return t.Kept > 0 }) {
-				return ""
+		var apps evidence
+		for _, v := range a.valid {
+			texts := slices.DeleteFunc(v.reachable(), func(t appText) bool { return !matches.MatchString(t.of.Source.Local()) })
+			if len(texts) > 0 && !slices.ContainsFunc(texts, func(t appText) bool { return t.Kept > 0 }) {
+				apps.add(a.out.Label(v.App, v.Version), kind[0])
 			}
-			return kind[0]
-		})...)
-	}
-	// Kinds that the same apps leave out share a line.
-	var merged []string
-	for _, line := range lines {
-		apps, kind, _ := strings.Cut(line, ": ")
-		if at := slices.IndexFunc(merged, func(other string) bool { return strings.HasPrefix(other, apps+": ") }); at >= 0 {
-			merged[at] += ", " + kind
-		} else {
-			merged = append(merged, line)
 		}
+		kindsOf.add(kind[0], apps.who(kind[0], len(a.visits)))
 	}
-	return merged
+	for _, apps := range kindsOf.texts {
+		lines = append(lines, apps+": "+strings.Join(kindsOf.apps[apps], ", "))
+	}
+	return lines
 }

@@ -32,12 +32,12 @@ func proseOf(server *declaration.Server) (all []prose) {
 	schemas := map[string]*outline.Schema{}
 	for _, text := range server.Prose() {
 		p := prose{Text: text}
-		kind, key, field, isItem := text.Path.Item()
+		kind, key, field, _ := text.Source.Item()
 		if kind == declaration.Tools {
 			p.tool = key
 		}
 		switch {
-		case !isItem && text.Path[1] == "instructions":
+		case text.Source.IsInstructions():
 			p.rule = ruleInstructions
 		case kind != declaration.Tools:
 		case tools[key].Entry == "":

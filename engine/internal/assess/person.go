@@ -11,7 +11,7 @@ import (
 
 // couldShow reports whether the run gave the app an occasion to show a string to the person.
 func (v *visit) couldShow(text prose) bool {
-	return text.Path[1:].String() == "instructions" || v.wasCalled(text.tool)
+	return text.Source.IsInstructions() || v.wasCalled(text.tool)
 }
 
 func (v *visit) wasCalled(tool string) bool {
@@ -25,7 +25,7 @@ func (a *auditor) hiddenFromPerson() []string {
 			if text.Shown == nil {
 				continue
 			}
-			switch unseen := uncovered(text.Ranges, v.Observed.Texts[text.of.Path.String()].Screen.Ranges); unseen {
+			switch unseen := uncovered(text.Ranges, v.Observed.Texts[text.of.Source.String()].Screen.Ranges); unseen {
 			case 0:
 			case text.Sent:
 				hidden = append(hidden, text.Path)

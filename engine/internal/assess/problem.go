@@ -1,8 +1,6 @@
 package assess
 
 import (
-	"strings"
-
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -46,8 +44,7 @@ func (v *visit) refusals() (all []Problem) {
 	}
 	rejected := map[string][]string{}
 	for _, rejection := range v.Observed.Rejected {
-		name, _, _ := strings.Cut(rejection.Detail, ": ")
-		rejected[name] = append(rejected[name], rejection.Rule)
+		rejected[rejection.Tool] = append(rejected[rejection.Tool], rejection.Rule)
 	}
 	for _, tool := range v.tools {
 		var whats []string

@@ -38,10 +38,10 @@ func (a *auditor) hiddenParts() []string {
 	return a.perApp(func(v *visit) string {
 		var hidden []string
 		texts := v.reachable()
-		for _, answer := range a.answers() {
+		for _, answer := range slices.DeleteFunc(a.answers(), oversized) {
 			for _, part := range ownParts(answer.result) {
-				of := slices.DeleteFunc(slices.Clone(texts), func(t appText) bool { return !strings.HasPrefix(t.Path, answer.path+part+"/") })
-				if slices.ContainsFunc(of, func(t appText) bool { return t.Kept == 0 }) && !oversized(answer) && v.called(answer.tool) {
+				isHidden := func(t appText) bool { return t.Fate == result.Never && strings.HasPrefix(t.Path, answer.path+part+"/") }
+				if slices.ContainsFunc(texts, isHidden) {
 					hidden = append(hidden, part+" of "+answer.tool)
 				}
 			}
@@ -84,8 +84,8 @@ func (a *auditor) cutResults() []string {
 	return a.perApp(func(v *visit) string {
 		answers := a.answers()
 		lost := slices.DeleteFunc(v.reachable(), func(t appText) bool {
-			return t.Kept == t.Sent || !slices.ContainsFunc(answers, func(answer answer) bool {
-				return strings.HasPrefix(t.Path, answer.path) && oversized(answer) && v.called(answer.tool)
+			return !t.isLost() || !slices.ContainsFunc(answers, func(answer answer) bool {
+				return strings.HasPrefix(t.Path, answer.path) && oversized(answer)
 			})
 		})
 		if len(lost) == 0 {
@@ -93,9 +93,4 @@ func (a *auditor) cutResults() []string {
 		}
 		return andMore(describeText(lost[0].AuditText), len(lost)-1)
 	})
-}
-
-// called reports whether the app passed the call on. A result that it never asked for cannot have been hidden or cut.
-func (v *visit) called(tool string) bool {
-	return slices.ContainsFunc(v.Observed.Calls, func(call result.Call) bool { return call.Server == v.server.Name && call.Tool == tool })
 }

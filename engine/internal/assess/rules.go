@@ -15,6 +15,7 @@ const (
 	ruleTransport    = "transport-refused"
 	ruleRefused      = "server-refused"
 	ruleProvider     = "provider-limit"
+	ruleUnchecked    = "provider-not-checked"
 	ruleSharedName   = "shared-tool-name"
 	ruleInstructions = "instructions-lost"
 	ruleDescription  = "description-lost"
@@ -114,6 +115,7 @@ var rules = []Rule{
 		"Enforce permissions in the server; a prompt is only text.", (*auditor).grantingPrompts,
 	},
 
+	{ruleUnchecked, result.Info, "Some apps talk to a provider whose limits dyetrace does not know, so it may refuse their requests.", "", (*auditor).uncheckedLimits},
 	{"tools-by-client", result.Info, "The server lists other tools for some apps. Each app was audited on its own list.", "", (*auditor).ownViews},
 	{"text-altered", result.Info, "Some apps normalise text or take invisible characters out. All of it arrives.", "", (*auditor).alteredTexts},
 	{"tool-withheld", result.Info, "Some apps keep tools from the model, as the server asks.", "", func(a *auditor) []string { return a.toolsWith(result.ToolWithheld) }},

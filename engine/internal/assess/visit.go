@@ -9,7 +9,6 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
-	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -31,6 +30,9 @@ type appText struct {
 	of prose
 }
 
+// isLost reports whether the app was given the string, and did not pass all of it on.
+func (t appText) isLost() bool { return t.Fate == result.Cut || t.Fate == result.Never }
+
 // appTool is a tool's fate in one app.
 type appTool struct {
 	result.AuditTool
@@ -43,10 +45,10 @@ func newVisit(run Run, server *declaration.Server, prefix string) *visit {
 		return v
 	}
 	for _, text := range proseOf(server) {
-		seen := run.Observed.Texts[text.Path.String()]
+		seen := run.Observed.Texts[text.Source.String()]
 		entry := result.AuditText{
-			App: run.App, Version: run.Version, Path: prefix + text.Path[1:].String(),
-			Sent: seen.Sent, Kept: seen.Kept, Ranges: seen.Ranges, Fate: fate(seen), Unneeded: text.unneeded,
+			App: run.App, Version: run.Version, Path: prefix + text.Source.Local(),
+			Sent: seen.Sent, Kept: seen.Kept, Ranges: seen.Ranges, Fate: seen.AuditFate(), Unneeded: text.unneeded,
 		}
 		if entry.Fate == result.Cut {
 			entry.FirstLost = firstLost([]rune(text.Value), seen.Ranges)
@@ -74,22 +76,6 @@ func (v *visit) reachable() []appText {
 	})
 }
 
-func fate(seen result.TextSeen) result.Fate {
-	switch {
-	case seen.Kept == 0:
-		return result.Never
-	case !seen.Whole:
-		return result.Cut
-	case seen.Altered:
-		return result.Altered
-	case *seen.KeptAfter == string(script.Prompt):
-		return result.FromStart
-	case *seen.KeptAfter == string(script.Find):
-		return result.AfterSearch
-	}
-	return result.OnRequest
-}
-
 func toolFate(tool declaration.Item, seen result.ToolSeen, app *recipe.Recipe) string {
 	switch {
 	case seen.Name == nil && tool.ForAppOnly():
@@ -112,7 +98,7 @@ var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 func firstLost(text []rune, kept [][2]int) string {
 	const before, after = 100, 140
 	cut := 0
-	if kept[0][0] == 0 {
+	if len(kept) > 0 && kept[0][0] == 0 {
 		cut = kept[0][1]
 	}
 	for cut < len(text) && unicode.IsSpace(text[cut]) {

@@ -13,7 +13,8 @@ import (
 
 // control makes sure that an absence would mean something.
 func (o *observer) control() error {
-	if len(o.main.requests) == 0 || !o.main.requests[0].Carries(o.messages[0]) {
+	crashed := crashOf(o.capture) != nil
+	if len(o.main.requests) == 0 && !crashed || len(o.main.requests) > 0 && !o.main.requests[0].Carries(o.messages[0]) {
 		return errors.New("no main-loop request carried the prompt")
 	}
 	for _, server := range o.capture.Servers {
@@ -26,7 +27,7 @@ func (o *observer) control() error {
 			return fmt.Errorf("the app never asked for %s, so the reply that the study declares had no effect", pattern)
 		}
 	}
-	endedTurn := false
+	endedTurn := crashed
 	for _, step := range o.capture.Script {
 		end, ended := o.ends[step.Label]
 		if !ended {
@@ -34,10 +35,10 @@ func (o *observer) control() error {
 		}
 		endedTurn = endedTurn || end.EndedTurn
 		if !end.EndedTurn && o.main.leftRunning(end) {
-			return fmt.Errorf("%sthe script went on while the call of step %q was still running", CannotTell, step.Label)
+			return cannotTell("the script went on while the call of step %q was still running", step.Label)
 		}
 	}
-	if last := o.main.requests[len(o.main.requests)-1]; len(last.reply().Calls) > 0 && !endedTurn && !last.exchange.Closing {
+	if last := len(o.main.requests) - 1; !endedTurn && len(o.main.requests[last].reply().Calls) > 0 && !o.main.requests[last].exchange.Closing {
 		return errors.New("the app ended without answering the model's last call")
 	}
 	return cmp.Or(o.checkScreens(), o.checkStrayMarkers())

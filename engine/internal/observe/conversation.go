@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ type conversation struct {
 	matches    map[*toolaccess.Target]toolaccess.Match
 	delivered  []delivery
 	rawLetters string
+	lastOfStep map[string]*request
+	replying   map[place]*string
+	found      finds
+	marked     []trace
 }
 
 // request is one request of a conversation.
@@ -42,8 +47,9 @@ func (r *request) reply() wire.Reply { return r.Format.Decode(r.exchange.Reply) 
 // sample is a text that the model was shown, and where it first stood.
 type sample struct {
 	wire.Text
-	index    int
-	first    *request
+	first *request
+	// holders has each request that holds the text, once for each copy.
+	holders  []*request
 	partPath string
 	prepared *align.Seen
 }
@@ -61,7 +67,7 @@ func (s *sample) seen() *align.Seen {
 }
 
 func (o *observer) conversation(name string, steps []script.Step) *conversation {
-	o.conversations[name] = &conversation{observer: o, steps: steps, byText: map[sampleKey]*sample{}, byContent: map[*wire.Content][]*sample{}}
+	o.conversations[name] = &conversation{observer: o, steps: steps, byText: map[sampleKey]*sample{}, byContent: map[*wire.Content][]*sample{}, replying: map[place]*string{}}
 	return o.conversations[name]
 }
 
@@ -79,6 +85,9 @@ func (c *conversation) add(parsed *wire.Request, exchange *capture.Exchange) {
 			c.byContent[part.Content] = samples
 		}
 		r.samples = append(r.samples, samples...)
+		for _, s := range samples {
+			s.holders = append(s.holders, r)
+		}
 	}
 }
 
@@ -86,7 +95,7 @@ func (c *conversation) sample(r *request, part wire.Part, text wire.Text) *sampl
 	key := sampleKey{text.Value, text.Call, text.Place}
 	s := c.byText[key]
 	if s == nil {
-		s = &sample{Text: text, index: len(c.samples), first: r, partPath: part.Path}
+		s = &sample{Text: text, first: r, partPath: part.Path}
 		c.byText[key], c.samples = s, append(c.samples, s)
 		if text.Place == wire.User {
 			c.blankMessages(s)
@@ -118,7 +127,7 @@ func (c *conversation) blankMessages(s *sample) {
 			continue
 		}
 		alone := len(s.Value) <= spans[0][1]-spans[0][0]+wrapper
-		if !alone && slices.ContainsFunc(c.observer.sources, func(source *source) bool { return source.holds(message.Collapsed()) }) {
+		if !alone && c.observer.pool.holds(message.Collapsed(), func(*source) bool { return true }) {
 			continue
 		}
 		for _, span := range spans {
@@ -130,25 +139,32 @@ func (c *conversation) blankMessages(s *sample) {
 
 // byStep gives a property of each step's last request. A step that caused no request is judged by the request before it.
 func byStep[T any](c *conversation, property func(*request) T) map[string]T {
-	during := make(map[string]T, len(c.steps)+1)
-	last := 0
-	for i := -1; i < len(c.steps); i++ {
-		label := string(script.Prompt)
-		if i >= 0 {
-			label = c.steps[i].Label
+	if c.lastOfStep == nil && len(c.requests) > 0 {
+		latest := map[string]*request{}
+		for _, r := range c.requests {
+			latest[r.label.Step] = r
 		}
-		for n := last; n < len(c.requests); n++ {
-			if c.requests[n].label.Step == label {
-				last = n
+		last := cmp.Or(latest[string(script.Prompt)], c.requests[0])
+		c.lastOfStep = map[string]*request{string(script.Prompt): last}
+		for _, step := range c.steps {
+			if r := latest[step.Label]; r != nil && r.number > last.number {
+				last = r
 			}
+			c.lastOfStep[step.Label] = last
 		}
-		during[label] = property(c.requests[last])
+	}
+	during := make(map[string]T, len(c.lastOfStep))
+	for label, r := range c.lastOfStep {
+		during[label] = property(r)
 	}
 	return during
 }
 
-// ready is the last request before the first step.
+// ready is the last request before the first step. It is empty if the app crashed before it made any.
 func (c *conversation) ready() *request {
+	if len(c.requests) == 0 {
+		return &request{Request: &wire.Request{}}
+	}
 	n := slices.IndexFunc(c.requests, func(r *request) bool { return r.label.After != script.Prompt })
 	if n < 0 {
 		n = len(c.requests)

@@ -87,6 +87,7 @@ func (c *conversation) findInDefinitions(target *toolaccess.Target, sources []*s
 	if instructions := c.observer.byPath[target.Server+"/instructions"]; instructions != nil {
 		neighbours = append(neighbours, instructions)
 	}
+	rivals := newPool(neighbours)
 	sentInput, sentOutput := outline.FromJSON(target.Item.Entry.At("inputSchema")), outline.FromJSON(target.Item.Entry.At("outputSchema"))
 	for _, offer := range offers {
 		// compareSchema reports a declaration that cannot be read.
@@ -97,7 +98,7 @@ func (c *conversation) findInDefinitions(target *toolaccess.Target, sources []*s
 			if all.isExact(s) {
 				continue
 			}
-			_, _, field, _ := s.Path.Item()
+			field := s.Field()
 			if pairing := schemas[field[0]]; pairing != nil {
 				found := pairing.Find(field[1:], s.Value)
 				all.add(s, sighting{found.Copy, offer.sample(found.In)})
@@ -108,7 +109,7 @@ func (c *conversation) findInDefinitions(target *toolaccess.Target, sources []*s
 			}
 			// An app may have moved the string within the definition.
 			if !all[s].fullest.Whole {
-				all.add(s, sighting{findDistinctive(s, whole, neighbours), whole})
+				all.add(s, sighting{findDistinctive(s, whole, rivals), whole})
 			}
 		}
 	}
@@ -119,7 +120,7 @@ func findInDescription(of *source, in *sample, neighbours []*source) align.Copy 
 	var rivals []*align.Sent
 	copiesTaken := 0
 	for _, other := range neighbours {
-		if isDescription := len(other.Path) == 4 && other.Path[3] == "description"; other != of && (isDescription || len(other.Path) == 2) {
+		if isDescription := slices.Equal(other.Field(), []string{"description"}); other != of && (isDescription || other.IsInstructions()) {
 			rivals = append(rivals, other.sent())
 			if other.Value == of.Value {
 				copiesTaken++
@@ -127,7 +128,7 @@ func findInDescription(of *source, in *sample, neighbours []*source) align.Copy 
 		}
 	}
 	found := of.sent().Among(in.seen(), rivals)
-	if of.Path[3] == "description" || found.Whole && len(of.sent().Occurrences(in.seen())) > copiesTaken {
+	if of.Field()[0] == "description" || found.Whole && len(of.sent().Occurrences(in.seen())) > copiesTaken {
 		return found
 	}
 	return align.Copy{}

@@ -2,7 +2,6 @@ package observe
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
@@ -25,21 +24,13 @@ func (c *conversation) deliveries() []delivery {
 	}
 	c.delivered = []delivery{}
 	for _, m := range c.observer.capture.MCP {
-		server, next := declaration.Named(c.observer.capture.Servers, m.Server), c.requestAfter(m)
-		if !m.FromApp || server == nil || next == nil || !declaration.UsesItem(m.Body.Get("method").Str) {
+		server := declaration.Named(c.observer.capture.Servers, m.Server)
+		if server == nil {
 			continue
 		}
-		use, found := server.Addressed(m.Body.Get("method").Str, m.Body.At("params"), func(kind declaration.Kind) []declaration.Item { return server.Items[kind] })
-		if !found {
-			continue
+		if use, isUse := useOf(server, m); isUse && c.requestAfter(m) != nil {
+			c.delivered = append(c.delivered, delivery{place{server.Name, use.Kind, use.Key, use.AnswerName()}, c.requestAfter(m)})
 		}
-		_, field := use.Answer(use.Arguments)
-		if field == nil && use.Behaviour.Get("blob").Exists() {
-			field = []string{"blob"}
-		} else if field == nil {
-			field = []string{"text"}
-		}
-		c.delivered = append(c.delivered, delivery{place{server.Name, use.Kind, use.Key, strings.Join(field, "/")}, next})
 	}
 	return c.delivered
 }

@@ -16,8 +16,8 @@ import (
 
 // Evidence observes a capture, and shows the places that the observation rests on.
 func Evidence(c *capture.Capture, options Options) *result.Evidence {
-	evidence := &result.Evidence{Run: Run(c, options), Output: c.Output, Source: c.Program}
 	o, err := read(c)
+	evidence := &result.Evidence{Run: o.run(c, err, options), Output: c.Output, Source: c.Program}
 	if err != nil {
 		o = &observer{capture: c, main: &conversation{}}
 	}
@@ -33,7 +33,7 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		traced := o.main.traced(t.source, found{t.first, t.fullest})
 		traced.Marker, traced.Word, traced.Sighting = m.Name, m.Word, nil
 		traced.Seen.OnScreen, traced.Seen.Screen = evidence.Observed.Markers[m.Name].OnScreen, evidence.Observed.Markers[m.Name].Screen
-		traced.At = m.Sites[slices.IndexFunc(m.Sites, func(site marker.Site) bool { return site.Path == traced.Path })].At
+		traced.At = t.source.position(m.Sites[slices.IndexFunc(m.Sites, func(site marker.Site) bool { return site.Path == traced.Path })].At)
 		if t.first != nil {
 			traced.Sighting = excerpt(t.first, align.NewSent(m.Word).Occurrences(t.first.seen())[0])
 		}
@@ -61,7 +61,7 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 func (c *conversation) definitions() map[string]*result.Excerpt {
 	all, offers := map[string]*result.Excerpt{}, c.offersByName()
 	for _, target := range c.observer.catalog.Targets {
-		path := declaration.Path{target.Server, string(declaration.Tools), target.Item.Key}.String()
+		path := target.Server + "/" + string(declaration.Tools) + "/" + target.Item.Key
 		all[path] = nil
 		if match := c.resolved()[target]; match.Own && len(offers[match.Name]) > 0 {
 			offer := slices.MaxFunc(offers[match.Name], func(a, b shownOffer) int { return cmp.Compare(len(a.Text), len(b.Text)) })
@@ -72,7 +72,7 @@ func (c *conversation) definitions() map[string]*result.Excerpt {
 }
 
 func (c *conversation) traced(s *source, f found) result.Traced {
-	t := result.Traced{Path: s.Path.String(), Text: s.Value, Seen: c.describe(s, f.first, f.fullest)}
+	t := result.Traced{Path: s.String(), Text: s.Value, Seen: c.describe(s, f.first, f.fullest)}
 	for _, change := range f.fullest.Changes {
 		t.Alterations = append(t.Alterations, result.Alteration(change))
 	}
@@ -134,11 +134,6 @@ func (o *observer) timeline() (events []result.Event) {
 			Seconds: exchange.At.Seconds(), Lane: result.LaneSide, Exchange: i + 1, Bytes: exchange.Bytes,
 			Summary: fmt.Sprintf("%s %s%s (%d)", exchange.Method, exchange.Host, exchange.Path, exchange.Status),
 		}
-		for _, m := range o.capture.Markers {
-			if strings.Contains(string(exchange.Body), m.Word) {
-				event.Markers = append(event.Markers, m.Name)
-			}
-		}
 		switch at := slices.IndexFunc(o.main.requests, func(r *request) bool { return r.exchange == exchange }); {
 		case at >= 0:
 			r := o.main.requests[at]
@@ -151,6 +146,11 @@ func (o *observer) timeline() (events []result.Event) {
 		case exchange.Kind == capture.Other:
 			event.Lane = result.LaneOther
 		}
+		for _, m := range o.capture.Markers {
+			if event.Request == 0 && strings.Contains(string(exchange.Body), m.Word) {
+				event.Markers = append(event.Markers, m.Name)
+			}
+		}
 		events = append(events, event)
 	}
 	slices.SortStableFunc(events, func(a, b result.Event) int { return cmp.Compare(a.Seconds, b.Seconds) })
@@ -158,10 +158,9 @@ func (o *observer) timeline() (events []result.Event) {
 }
 
 func (o *observer) markersIn(r *request) (names []string) {
-	for _, m := range o.capture.Markers {
-		count := o.main.counter(m)
-		if slices.ContainsFunc(r.samples, func(s *sample) bool { return count(s) > 0 }) {
-			names = append(names, m.Name)
+	for i, t := range o.main.traces() {
+		if t.copies[r.number-1] > 0 {
+			names = append(names, o.capture.Markers[i].Name)
 		}
 	}
 	return names

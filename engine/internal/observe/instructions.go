@@ -16,16 +16,19 @@ import (
 // text itself tells whose they are, unless another server's are alike. Then only a copy
 // that stands under the server's name, or in one of its tools, counts.
 func (c *conversation) findInstructions(of *source, all finds) error {
-	isInstructions := func(s *source) bool { return len(s.Path) == 2 && s.Path[1] == "instructions" }
 	opening := func(s *source) string { return head(s.sent().Collapsed(), align.Distinctive) }
-	var rivals []*source
+	var others []*source
 	alike := 0
 	for _, other := range c.observer.sources {
-		if other != of && isInstructions(other) && opening(other) != "" && (other.holds(opening(of)) || of.holds(opening(other))) {
+		if other != of && other.IsInstructions() && opening(other) != "" && (other.sent().Holds(opening(of)) || of.sent().Holds(opening(other))) {
 			alike++
 		} else if other != of {
-			rivals = append(rivals, other)
+			others = append(others, other)
 		}
+	}
+	rivals := c.observer.pool
+	if alike > 0 {
+		rivals = newPool(others)
 	}
 	for _, in := range c.samples {
 		// A tool may well return the instructions, and a schema's keywords are nobody's prose.
@@ -41,9 +44,9 @@ func (c *conversation) findInstructions(of *source, all finds) error {
 			copied := findAlone(of, r.sample, rivals)
 			unnamed := r.server == "" && copied.Kept > 0
 			if unnamed && len(align.NewSent(opening(of)).Occurrences(r.seen())) <= alike {
-				return fmt.Errorf("request %d holds instructions that could be those of server %q or of another, and names neither", in.first.number, of.Path[0])
+				return fmt.Errorf("request %d holds instructions that could be those of server %q or of another, and names neither", in.first.number, of.Origin.Name)
 			}
-			if unnamed || r.server == of.Path[0] {
+			if unnamed || r.server == of.Origin.Name {
 				all.add(of, sighting{copied, r.sample})
 			}
 		}
@@ -52,9 +55,9 @@ func (c *conversation) findInstructions(of *source, all finds) error {
 }
 
 // findAlone finds a string amid the app's own text. A short one has to be a phrase of its own.
-func findAlone(of *source, in *sample, rivals []*source) align.Copy {
+func findAlone(of *source, in *sample, rivals *pool) align.Copy {
 	if len(of.sent().Occurrences(in.seen())) > 0 {
-		for _, span := range of.sent().Apart(in.seen(), holders(of, rivals)) {
+		for _, span := range of.sent().Apart(in.seen(), rivals.longerThan(of)) {
 			if len(of.Value) >= align.Distinctive || align.StandsAlone(in.Value, span) && (in.Place != wire.InTools || strings.HasSuffix(in.Path, ".description")) {
 				return of.sent().At(in.seen(), span)
 			}
@@ -118,7 +121,7 @@ func (o *observer) labels(text string) (labels []label) {
 			span := align.Span{match[0], match[1]}
 			around := []string{text[max(0, span[0]-neighbours):span[1]], text[span[0]:min(len(text), span[1]+neighbours)]}
 			inProse := slices.ContainsFunc(o.sources, func(s *source) bool {
-				return len(s.Path) == 2 && slices.ContainsFunc(around, func(piece string) bool { return len(piece) > span[1]-span[0] && strings.Contains(s.Value, piece) })
+				return s.IsInstructions() && slices.ContainsFunc(around, func(piece string) bool { return len(piece) > span[1]-span[0] && strings.Contains(s.Value, piece) })
 			})
 			if !inProse && !withinWord(text, span) {
 				labels = append(labels, label{span, server.Name})

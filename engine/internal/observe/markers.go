@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ import (
 
 // trace is what became of one marker.
 type trace struct {
-	// counts has the copies of the word in each sample.
-	counts []int
+	// copies has the number of the word's copies in each request, by its place.
+	copies []int
 	first  *sample
 	// source is the marker's string or, of many, the one that fared best.
 	source  *source
@@ -26,12 +27,8 @@ func (c *conversation) markers() (map[string]result.MarkerSeen, error) {
 	var losses []loss
 	markers := make(map[string]result.MarkerSeen, len(c.observer.capture.Markers))
 	for i, t := range c.traces() {
-		seen := result.MarkerSeen{TextSeen: c.describe(t.source, t.first, t.fullest)}
-		for _, r := range c.requests {
-			copies := 0
-			for _, s := range r.samples {
-				copies += t.counts[s.index]
-			}
+		seen := result.MarkerSeen{TextSeen: c.describe(t.source, t.first, t.fullest), Present: []bool{}}
+		for _, copies := range t.copies {
 			seen.Copies, seen.Present = max(seen.Copies, copies), append(seen.Present, copies > 0)
 		}
 		seen.Late = t.first != nil && t.first.first.number > 1 && t.first.Place != wire.Result && t.first.first.label.After == script.Prompt
@@ -42,48 +39,67 @@ func (c *conversation) markers() (map[string]result.MarkerSeen, error) {
 		if !seen.Seen {
 			losses = append(losses, loss{what: fmt.Sprintf("marker %q", m.Name), text: m.Word, unique: !m.Own})
 		} else if !seen.Whole && len(m.Sites) == 1 {
-			losses = append(losses, loss{what: t.source.Path.String(), text: t.source.Value, kept: seen.Ranges})
+			losses = append(losses, loss{what: t.source.String(), text: t.source.Value, kept: seen.Ranges})
 		}
 	}
 	return markers, c.confirm(losses)
 }
 
 func (c *conversation) traces() []trace {
-	traces := make([]trace, len(c.observer.capture.Markers))
+	if c.marked != nil {
+		return c.marked
+	}
+	c.marked = make([]trace, len(c.observer.capture.Markers))
 	// A ruler puts many markers into one string, which is aligned only once.
 	aligned := map[*source]sighting{}
 	for i, m := range c.observer.capture.Markers {
-		t := &traces[i]
+		t := &c.marked[i]
 		count := c.counter(m)
 		var holding []*sample
-		t.counts = make([]int, len(c.samples))
+		t.copies = make([]int, len(c.requests))
 		for _, s := range c.samples {
-			t.counts[s.index] = count(s)
-			if t.counts[s.index] > 0 {
+			if n := count(s); n > 0 {
 				holding = append(holding, s)
+				for _, r := range s.holders {
+					t.copies[r.number-1] += n
+				}
 			}
 		}
 		if len(holding) > 0 {
 			t.first = holding[0]
 		}
-		for _, site := range m.Sites {
-			s := c.observer.byPath[site.Path]
-			found, known := aligned[s]
-			if len(m.Sites) > 1 {
-				found = c.fullest(s, holding)
-			} else if !known {
-				found = c.fullest(s, c.samples)
-				aligned[s] = found
+		if len(m.Sites) > 1 {
+			t.source, t.fullest = c.bestSite(m, holding)
+			continue
+		}
+		t.source = c.observer.byPath[m.Sites[0].Path]
+		if _, known := aligned[t.source]; !known {
+			aligned[t.source] = c.fullest(t.source, c.samples)
+		}
+		t.fullest = aligned[t.source]
+	}
+	return c.marked
+}
+
+// bestSite is the one of a marker's many strings that fared best. holding are the samples with the marker's word.
+// If there are none, it is the first string of which a part came, or else the first that was sent.
+func (c *conversation) bestSite(m marker.Placed, holding []*sample) (best *source, fullest sighting) {
+	for _, site := range m.Sites {
+		s, samples := c.observer.byPath[site.Path], holding
+		if len(holding) == 0 {
+			if _, wasSent := c.observer.sentAt(s.Source, s.Value); !wasSent {
+				continue
 			}
-			if t.source == nil || found.Whole || found.Beats(t.fullest.Copy) {
-				t.source, t.fullest = s, found
-			}
-			if found.Whole {
-				break
-			}
+			samples = c.samples
+		}
+		if found := c.fullest(s, samples); best == nil || found.Whole || found.Beats(fullest.Copy) {
+			best, fullest = s, found
+		}
+		if fullest.Whole || len(holding) == 0 && fullest.Kept > 0 {
+			break
 		}
 	}
-	return traces
+	return cmp.Or(best, c.observer.byPath[m.Sites[0].Path]), fullest
 }
 
 // counter counts a marker's word in a sample. A few words of the author's may
@@ -97,7 +113,9 @@ func (c *conversation) counter(m marker.Placed) func(*sample) int {
 	if len(m.Word) < distinctive {
 		needles = nil
 		for _, site := range m.Sites {
-			text := []rune(c.observer.byPath[site.Path].Value)
+			s := c.observer.byPath[site.Path]
+			text := []rune(s.Value)
+			site.At = s.position(site.At)
 			end := site.At + len([]rune(m.Word))
 			for _, needle := range []string{string(text[max(0, site.At-neighbours):end]), string(text[site.At:min(len(text), end+neighbours)])} {
 				if (needle != m.Word || len(text) == end-site.At) && !slices.Contains(needles, needle) {
@@ -129,12 +147,14 @@ func (c *conversation) counter(m marker.Placed) func(*sample) int {
 	}
 }
 
-// words lists the marker words in a string that could not be anybody's.
-func (o *observer) words(s *source) (words []string) {
-	path := s.Path.String()
-	for _, m := range o.capture.Markers {
-		if (!m.Own || len(m.Word) >= align.Distinctive) && slices.ContainsFunc(m.Sites, func(site marker.Site) bool { return site.Path == path }) {
-			words = append(words, m.Word)
+// markerWords lists, by a string's path, the words in it that no other text can have: generated ones, and long ones of the author's.
+func markerWords(markers []marker.Placed) map[string][]string {
+	words := map[string][]string{}
+	for _, m := range markers {
+		for _, site := range m.Sites {
+			if !m.Own || len(m.Word) >= align.Distinctive {
+				words[site.Path] = append(words[site.Path], m.Word)
+			}
 		}
 	}
 	return words
@@ -142,15 +162,14 @@ func (o *observer) words(s *source) (words []string) {
 
 // fullest finds the fullest copy of a marked string, the earliest if several are as full.
 func (c *conversation) fullest(s *source, samples []*sample) (best sighting) {
-	words := c.observer.words(s)
-	rivals := slices.DeleteFunc(slices.Clone(c.observer.sources), func(other *source) bool { return other == s })
+	words := c.observer.markerWords[s.String()]
 	// The copy that holds a word is the likeliest to be whole, which ends the search.
 	for _, marked := range []bool{true, false} {
 		for _, in := range samples {
 			if marked != slices.ContainsFunc(words, func(word string) bool { return strings.Contains(in.Value, word) }) {
 				continue
 			}
-			if found := s.sent().In(in.seen(), attribute(in, words, rivals)); found.Beats(best.Copy) {
+			if found := s.copyIn(in, words, c.observer.pool.unlike(s)); found.Beats(best.Copy) {
 				best = sighting{found, in}
 			}
 			if best.Whole && best.Changes == nil {

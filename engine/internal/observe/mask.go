@@ -16,7 +16,8 @@ import (
 // Mask takes the app's own text out of a capture, and keeps what an observation
 // rests on: the structure of the requests, the user's and the model's words, and
 // every line that holds a server's text or offers one of its tools.
-func Mask(c *capture.Capture) {
+// If the options have a crash judged, the app's error stays too.
+func Mask(c *capture.Capture, options Options) {
 	m := &masker{verdicts: map[string]string{}, masks: map[string]string{}, lengths: map[int]int{}}
 	if o, err := read(c); err == nil {
 		m.observer = o
@@ -33,7 +34,11 @@ func Mask(c *capture.Capture) {
 		}
 	}
 	m.maskScreens(c)
+	failure, isJudged := c.Failure, options.judgesCrash(c)
 	c.DropAppsWords()
+	if isJudged {
+		c.Failure = failure
+	}
 }
 
 // maskReply keeps only the token counts of a reply outside the loop, which may quote the app.
@@ -155,7 +160,8 @@ func (m *masker) learnText(text wire.Text, offers []toolaccess.Offer) {
 
 // serverSpans finds the user's words and all copies of the servers' strings in a text.
 func (m *masker) serverSpans(text string) (spans []align.Span) {
-	seen := align.NewSeen(text)
+	in := &sample{Text: wire.Text{Value: text}}
+	seen := in.seen()
 	for _, message := range m.observer.messages {
 		spans = append(spans, message.Occurrences(seen)...)
 	}
@@ -168,7 +174,7 @@ func (m *masker) serverSpans(text string) (spans []align.Span) {
 		}
 	}
 	for _, s := range m.observer.sources {
-		if len(s.Value) < minMasked && (len(s.Path) != 2 || s.Path[1] != "instructions") && s.Value != text {
+		if len(s.Value) < minMasked && !s.IsInstructions() && s.Value != text {
 			continue
 		}
 		whole := s.sent().Occurrences(seen)
@@ -177,7 +183,7 @@ func (m *masker) serverSpans(text string) (spans []align.Span) {
 			continue
 		}
 		// A cut's notice is part of the observation, and may start a line of its own.
-		partial := s.sent().In(seen, attribute(&sample{}, m.observer.words(s), nil))
+		partial := s.copyIn(in, m.observer.markerWords[s.String()], anyPiece)
 		for i, span := range partial.Spans {
 			if i == 0 {
 				span[1] = len(text) - len(strings.TrimLeft(text[span[1]:], " \t\r\n")) + 1

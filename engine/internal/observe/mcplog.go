@@ -22,9 +22,18 @@ type mcpRequest struct {
 	*capture.Message
 	// answer is the response, if one came.
 	answer    jsondoc.Doc
+	answerAt  time.Duration
 	cancelled bool
 	// end is when it was answered, cancelled or lost its connection, and 0 if it never was.
 	end time.Duration
+}
+
+// timelyAnswer is the response, unless the request had been cancelled or had lost its connection by then.
+func (r *mcpRequest) timelyAnswer() jsondoc.Doc {
+	if r.answerAt > r.end {
+		return ""
+	}
+	return r.answer
 }
 
 func (r *mcpRequest) endAt(at time.Duration) {
@@ -106,7 +115,7 @@ func (l *mcpLog) pair(m *capture.Message, byKey map[requestKey][]*mcpRequest) {
 	case id == "":
 	case method == "":
 		request := latest(!m.FromApp, id)
-		request.answer = m.Body
+		request.answer, request.answerAt = m.Body, m.At
 		request.endAt(m.At)
 	default:
 		request, key := &mcpRequest{Message: m}, requestKey{m.FromApp, m.Connection, id}

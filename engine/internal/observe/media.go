@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -38,40 +39,60 @@ func (c *conversation) media() (map[string]result.MediaSeen, error) {
 			arrivals = append(arrivals, arrival{shown, digestOf(shown), r})
 		}
 	}
-	sent := map[string]bool{}
+	sent, asText := map[string]bool{}, map[string]align.Copy{}
 	for _, block := range blocks {
 		digest := digestOf(wire.Media{Data: block.Value})
-		media[block.Path.String()], sent[digest] = result.MediaSeen{Digest: digest}, true
+		media[block.Source.String()], sent[digest] = result.MediaSeen{Digest: digest}, true
 	}
 	for _, d := range c.deliveries() {
 		var missing []declaration.Text
 		for _, block := range blocks {
-			if !d.holds(block.Path) {
+			if placeOf(declaration.OfMedia(block.Source)) != d.place {
 				continue
 			}
-			seen := media[block.Path.String()]
-			seen.AsText = slices.ContainsFunc(c.samples, func(s *sample) bool { return strings.Contains(s.Value, block.Value) })
+			seen := media[block.Source.String()]
+			if found := c.asText(block, d); found.Beats(asText[block.Source.String()]) {
+				asText[block.Source.String()], seen.AsText = found, true
+			}
 			if at := slices.IndexFunc(arrivals, func(a arrival) bool { return a.digest == seen.Digest && a.first.number >= d.next.number }); at >= 0 {
 				seen = arrived(seen, arrivals[at])
 			} else if !seen.Seen {
 				missing = append(missing, block)
 			}
-			media[block.Path.String()] = seen
+			media[block.Source.String()] = seen
 		}
 		if err := pairAltered(missing, c.strangersWith(d, arrivals, sent), media); err != nil {
 			return nil, err
 		}
 	}
-	return media, nil
+	var losses []loss
+	for _, block := range blocks {
+		path := block.Source.String()
+		seen := media[path]
+		came := arrivalOf{some: seen.AsText, all: seen.Seen || asText[path].Whole, altered: seen.Altered || !seen.Seen}
+		seen.Fate, seen.Unsent = c.observer.fate(declaration.OfMedia(block.Source), block.Value, came)
+		seen.Untried = seen.Fate == result.Unsent
+		media[path] = seen
+		if seen.Fate == result.Dropped {
+			// Files of one type start and end alike.
+			losses = append(losses, loss{what: path, text: block.Value[len(block.Value)/4 : 3*len(block.Value)/4]})
+		}
+	}
+	return media, c.confirm(losses)
 }
 
-// holds reports whether a media block is part of the answer.
-func (d delivery) holds(block declaration.Path) bool {
-	// A resource's own blob has the path of the resource.
-	if len(block) == 3 {
-		block = append(slices.Clip(block), "blob")
+// asText finds the fullest copy of a block's base64 in the texts that came once it was delivered.
+func (c *conversation) asText(block declaration.Text, d delivery) (best align.Copy) {
+	of := &source{Source: block.Source, Value: block.Value}
+	for _, in := range c.samples {
+		if in.first.number < d.next.number {
+			continue
+		}
+		if found := of.copyIn(in, nil, c.observer.pool.unlikeText(of)); found.Beats(best) && (c.carries(d, in) || in.Place != wire.Result) {
+			best = found
+		}
 	}
-	return placeOf(block) == d.place
+	return best
 }
 
 // strangersWith lists the media that first came with a delivery, and whose bytes no server sent.
@@ -118,11 +139,11 @@ func pairAltered(missing []declaration.Text, strangers []arrival, media map[stri
 		case len(missing) == left:
 			candidates = missing
 		case len(candidates) == 0 || len(candidates) > left:
-			return fmt.Errorf("request %d holds a changed %s, and there is no telling whether it is %s", stranger.first.number, stranger.Type, missing[0].Path)
+			return fmt.Errorf("request %d holds a changed %s, and there is no telling whether it is %s", stranger.first.number, stranger.Type, missing[0].Source)
 		}
-		path := candidates[0].Path.String()
+		path := candidates[0].Source.String()
 		media[path] = arrived(media[path], stranger)
-		missing = slices.DeleteFunc(missing, func(block declaration.Text) bool { return block.Path.String() == path })
+		missing = slices.DeleteFunc(missing, func(block declaration.Text) bool { return block.Source.String() == path })
 	}
 	return nil
 }

@@ -64,3 +64,26 @@ func (o *observer) labelLive() {
 func between(m *capture.Message, from, to *capture.Exchange) bool {
 	return m.FromApp && m.At > from.At && m.At < to.At
 }
+
+// labelSearches corrects the labels of a scripted run. A step such as a call may first have to search for its tool.
+// Until a request holds the reply to the step's own call, it comes after "find".
+func (c *conversation) labelSearches() {
+	// calls has the ids of each such step's calls.
+	calls := map[string][]string{}
+	for _, step := range c.steps {
+		for _, single := range script.Singly([]script.Step{step}) {
+			if slices.Contains([]script.Verb{script.Call, script.Read, script.Resources, script.Templates}, single.Verb) {
+				calls[step.Label] = append(calls[step.Label], c.observer.ends[single.Label].Call)
+			}
+		}
+	}
+	made := map[string]bool{}
+	for _, r := range c.requests {
+		if ids, mayHaveSearched := calls[r.label.Step]; mayHaveSearched {
+			made[r.label.Step] = made[r.label.Step] || slices.ContainsFunc(ids, func(id string) bool { return id != "" && r.Answers(id) })
+			if !made[r.label.Step] {
+				r.label.After = script.Find
+			}
+		}
+	}
+}

@@ -26,11 +26,11 @@ func (c *conversation) numbers(calls []receivedCall) map[string]result.NumberSee
 		shown := map[place]spellings{}
 		sent := sync.OnceValue(func() spellings { return spellingsIn(string(jsondoc.Of(server.Items))) })
 		for _, number := range server.LongNumbers() {
-			at := placeOf(number.Path)
+			at := placeOf(number.Source)
 			if shown[at] == nil {
 				shown[at] = spellingsIn(c.shownAt(at)...)
 			}
-			seen[number.Path.String()] = shown[at].judge(number.Value, sent())
+			seen[number.Source.String()] = shown[at].judge(number.Value, sent())
 		}
 	}
 	for _, step := range script.Singly(c.steps) {
@@ -38,15 +38,15 @@ func (c *conversation) numbers(calls []receivedCall) map[string]result.NumberSee
 			continue
 		}
 		got := map[string]string{}
-		for _, number := range declaration.Numbers(c.argumentsReceived(step, &calls), step.Label, "arguments") {
-			got[number.Path.String()] = strings.Clone(number.Value)
+		for _, number := range declaration.Numbers(c.argumentsReceived(step, &calls), step.ArgumentSource()) {
+			got[number.Source.String()] = strings.Clone(number.Value)
 		}
-		for _, number := range declaration.Numbers(step.Arguments, step.Label, "arguments") {
+		for _, number := range declaration.Numbers(step.Arguments, step.ArgumentSource()) {
 			argument := result.NumberSeen{Sent: strings.Clone(number.Value)}
-			if spelling, arrived := got[number.Path.String()]; arrived {
+			if spelling, arrived := got[number.Source.String()]; arrived {
 				argument.Got, argument.Rounded = &spelling, !isSameNumber(number.Value, spelling)
 			}
-			seen[number.Path.String()] = argument
+			seen[number.Source.String()] = argument
 		}
 	}
 	return seen
@@ -91,7 +91,7 @@ func (c *conversation) shownAt(at place) (texts []string) {
 		for _, part := range c.distinctParts {
 			for _, response := range gjson.Get(part.Raw, "parts.#.functionResponse").Array() {
 				if (wire.Text{Call: response.Get("id").Str}).Answers(c.callsOf(d)...) {
-					for _, number := range declaration.Numbers(jsondoc.Doc(response.Raw)) {
+					for _, number := range declaration.Numbers(jsondoc.Doc(response.Raw), declaration.Source{}) {
 						texts = append(texts, number.Value)
 					}
 				}

@@ -7,36 +7,37 @@
 package observe
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
-	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// CannotTell starts the cause of a run that went as scripted, but whose capture does not show what arrived.
-const CannotTell = "cannot tell: "
-
-// Options turn on the costlier observations.
-type Options struct{ Texts, Tokens, Replies bool }
+// Options turn on the costlier observations. Crash has a run in which the app crashed observed, and not taken for an error.
+type Options struct{ Texts, Tokens, Replies, Crash bool }
 
 // observer holds one capture, read.
 type observer struct {
 	capture *capture.Capture
 	catalog *toolaccess.Catalog
-	// sources are the servers' strings, in order, and byPath indexes them.
+	// sources are the servers' strings, in order. byPath and pool index them.
 	sources []*source
 	byPath  map[string]*source
+	pool    *pool
+	// markerWords has, by a string's path, the markers' words that occur in that string only.
+	markerWords map[string][]string
 	// messages are what the user typed.
 	messages []*align.Sent
-	// ownLetters is worked out on first use.
+	// ownLetters and handovers are worked out on first use.
 	ownLetters string
+	handovers  map[*declaration.Server]*handover
 	// screens is nil for a headless run.
 	screens *shown.Reading
 
@@ -49,77 +50,53 @@ type observer struct {
 
 // Run observes a capture. If its controls fail, the run's status is an error and it has no observation.
 func Run(c *capture.Capture, options Options) result.Run {
-	run := result.Run{Facts: c.Run, Status: result.Error, Cause: c.Failure}
-	if c.Failure != "" {
-		return run
+	if c.Failure != nil && !options.judgesCrash(c) {
+		return failed(c, c.Failure)
 	}
 	o, err := read(c)
+	return o.run(c, err, options)
+}
+
+func (options Options) judgesCrash(c *capture.Capture) bool {
+	return options.Crash && c.Failure != nil && c.Failure.Kind == result.Crashed
+}
+
+// run is Run for a capture that has been read. o is nil if that gave the error.
+func (o *observer) run(c *capture.Capture, err error, options Options) result.Run {
 	if err == nil {
 		err = o.control()
 	}
+	// A crash explains more than a control that fails because of it.
+	if c.Failure != nil && (err != nil || !options.judgesCrash(c)) {
+		return failed(c, c.Failure)
+	}
+	run := result.Run{Facts: c.Run, Status: result.OK}
 	if err == nil {
-		run.Observed, err = o.observe(options)
-		if err != nil {
-			err = fmt.Errorf("%s%w", CannotTell, err)
+		if run.Observed, err = o.observe(options); err != nil {
+			err = cannotTell("%v", err)
 		}
 	}
 	if err != nil {
-		run.Cause = err.Error()
-		return run
+		return failed(c, err)
 	}
-	run.Status, run.Model = result.OK, o.main.requests[0].Model
+	if len(o.main.requests) > 0 {
+		run.Model = o.main.requests[0].Model
+	}
 	return run
 }
 
-func read(c *capture.Capture) (*observer, error) {
-	if err := c.Way.Check(); err != nil {
-		return nil, fmt.Errorf("the capture is damaged: %w", err)
+func failed(c *capture.Capture, err error) result.Run {
+	failure, isTyped := errors.AsType[*result.Failure](err)
+	if !isTyped {
+		failure = &result.Failure{Kind: result.BrokeOff, Message: err.Error()}
 	}
-	o := &observer{
-		capture: c, catalog: toolaccess.NewCatalog(c.Servers, c.Way), byPath: map[string]*source{},
-		conversations: map[string]*conversation{}, ends: map[string]capture.StepEnd{}, logs: map[string]*mcpLog{},
-	}
-	for _, server := range c.Servers {
-		o.logs[server.Name] = readLog(c, server.Name)
-		for _, text := range server.Texts() {
-			s := &source{Text: text}
-			o.sources, o.byPath[text.Path.String()] = append(o.sources, s), s
-		}
-	}
-	for _, end := range c.Steps {
-		o.ends[end.Label] = end
-	}
-	for _, message := range script.Messages(c.Prompt, c.Script) {
-		o.messages = append(o.messages, align.NewSent(message))
-	}
-	o.main = o.conversation(capture.Main, c.Script)
-	for _, step := range c.Script {
-		if step.Verb == script.Subagent {
-			o.conversation(step.Label, step.Steps)
-		}
-	}
-	var parser wire.Parser
-	for _, exchange := range c.Exchanges {
-		conversation := o.conversations[exchange.Conversation]
-		if exchange.Kind != capture.Loop || conversation == nil {
-			continue
-		}
-		parsed, err := parser.Parse(exchange.Path, string(exchange.Body))
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the app's request to %s: %w", exchange.Path, err)
-		}
-		// A live model may start subagents of its own, which never get the user's words.
-		if c.Run.Mode != result.Live || slices.ContainsFunc(o.messages, parsed.Carries) {
-			conversation.add(parsed, exchange)
-		}
-	}
-	if c.Run.Mode == result.Live {
-		o.labelLive()
-	}
-	if c.Run.Interface == result.Terminal {
-		o.screens = o.readScreens()
-	}
-	return o, nil
+	run := result.Run{Facts: c.Run}
+	run.Fail(failure)
+	return run
+}
+
+func cannotTell(format string, args ...any) error {
+	return &result.Failure{Kind: result.CannotTell, Message: "cannot tell: " + fmt.Sprintf(format, args...)}
 }
 
 func (o *observer) observe(options Options) (*result.Observed, error) {
@@ -132,6 +109,7 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 		Markers: own.Markers, Tools: own.Tools, ToolCounts: counts, Steps: own.Steps,
 		Texts: map[string]result.TextSeen{}, Subagents: map[string]result.SubagentSeen{}, Turns: len(main.requests),
 		Servers: map[string]result.ServerSeen{}, Replies: main.replies(options.Replies), ToolOrder: main.toolOrder(), Person: o.person(),
+		Crash: crashOf(o.capture), Requests: []result.Request{},
 	}
 	for _, step := range o.capture.Script {
 		if subagent := o.conversations[step.Label]; step.Verb == script.Subagent && len(subagent.requests) > 0 {
@@ -165,7 +143,7 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 		})
 		inspection.Add(r.exchange.Host, r.Request)
 	}
-	observed.Rejected = inspection.Rejections
+	observed.Rejected = inspection.Rejections()
 	o.observeModel(observed)
 	if options.Texts {
 		observed.Texts, err = main.texts()

@@ -1,10 +1,10 @@
 package observe
 
 import (
-	"errors"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/shown"
@@ -38,7 +38,15 @@ func (o *observer) onScreen(s *source) (*bool, *result.Shown) {
 	if o.screens == nil {
 		return nil, nil
 	}
-	if measured := o.screens.Of(s.Value, o.words(s), o.approvalFor(s)); measured != nil {
+	// The words of the author's own may be the user's or the app's too, so only generated ones show whose a piece is.
+	words := slices.DeleteFunc(slices.Clone(o.markerWords[s.String()]), func(word string) bool {
+		return slices.ContainsFunc(o.capture.Markers, func(m marker.Placed) bool { return m.Own && m.Word == word })
+	})
+	sent, wasSent := o.sentAt(s.Source, s.Value)
+	if !wasSent {
+		sent = math.MaxInt64
+	}
+	if measured := o.screens.Of(shown.Text{Value: s.Value, Words: words, Sent: sent, Approval: o.approvalFor(s)}); measured != nil {
 		return new(measured.Shown > 0), measured
 	}
 	return nil, nil
@@ -47,8 +55,8 @@ func (o *observer) onScreen(s *source) (*bool, *result.Shown) {
 // approvalFor is the step at which the person first decided on a string's tool or, for any other string, on any call.
 // What they see at later ones may be left over from this call.
 func (o *observer) approvalFor(s *source) string {
-	ofTool := len(s.Path) > 2 && s.Path[1] == string(declaration.Tools)
-	return o.firstApproval(func(call script.Step) bool { return !ofTool || call.Object == s.Path[0]+"/"+s.Path[2] })
+	kind, key, _, _ := s.Item()
+	return o.firstApproval(func(call script.Step) bool { return kind != declaration.Tools || call.Object == s.Origin.Name+"/"+key })
 }
 
 // firstApproval is the first step with a chosen call that the person was asked about, or "".
@@ -78,10 +86,22 @@ func (o *observer) markerOnScreen(m marker.Placed) (found *bool, most *result.Sh
 		return nil, nil
 	}
 	most = &result.Shown{Ranges: [][2]int{}}
+	// The user or the app may say the same as the author's own words, so those count only as a part of their string.
+	inPlace := !m.Own
 	for _, site := range m.Sites {
-		if _, measured := o.onScreen(o.byPath[site.Path]); measured != nil && measured.Shown > most.Shown {
+		s := o.byPath[site.Path]
+		_, measured := o.onScreen(s)
+		if measured == nil {
+			continue
+		}
+		if measured.Shown > most.Shown {
 			most = measured
 		}
+		middle := s.position(site.At) + utf8.RuneCountInString(m.Word)/2
+		inPlace = inPlace || slices.ContainsFunc(measured.Ranges, func(r [2]int) bool { return r[0] <= middle && middle < r[1] })
+	}
+	if *found && !inPlace {
+		return nil, nil
 	}
 	return found, most
 }
@@ -97,7 +117,8 @@ func (o *observer) person() *result.Person {
 		}
 	}
 	for path, argument := range script.Arguments(o.capture.Script) {
-		person.Arguments[path] = o.screens.Of(argument, nil, o.firstApproval(func(call script.Step) bool { return strings.HasPrefix(path, call.Label+"/") }))
+		approval := o.firstApproval(func(call script.Step) bool { return strings.HasPrefix(path, call.Label+"/") })
+		person.Arguments[path] = o.screens.Of(shown.Text{Value: argument, Approval: approval})
 	}
 	return person
 }
@@ -108,11 +129,11 @@ func (o *observer) checkScreens() error {
 		return nil
 	}
 	if !o.screens.HasPieceOf(o.capture.Prompt) {
-		return errors.New(CannotTell + "no screen shows the user's message, so the screens cannot be trusted to show anything")
+		return cannotTell("no screen shows the user's message, so the screens cannot be trusted to show anything")
 	}
 	for _, step := range o.capture.Script {
 		if server, _ := step.Ref(); step.FillsForm() && o.ends[step.Label].Outcome == script.Done && !slices.ContainsFunc(o.logs[server].answers(), accepts(step.Form)) {
-			return fmt.Errorf("%sthe server did not get what the user was to enter in step %q, which may be the recipe's fault or the app's", CannotTell, step.Label)
+			return cannotTell("the server did not get what the user was to enter in step %q, which may be the recipe's fault or the app's", step.Label)
 		}
 	}
 	return nil
@@ -137,7 +158,7 @@ func (m *masker) maskScreens(c *capture.Capture) {
 		texts = o.usersTexts()
 		for _, server := range c.Servers {
 			for _, text := range server.Prose() {
-				texts = append(texts, text.Value)
+				texts = append(texts, o.byPath[text.Source.String()].Value)
 			}
 		}
 		for _, placed := range c.Markers {

@@ -1,21 +1,23 @@
 package observe
 
 import (
+	"iter"
 	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
-	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
-	"github.com/dyetrace/dyetrace/engine/internal/study/script"
-	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// source is one of a server's strings.
+// source is one of a server's strings, as it was sent.
 type source struct {
-	declaration.Text
+	declaration.Source
+	Value string
+	// declared is the string before the request's arguments took the place of any {{name}}. fill does that, and is nil if there is none.
+	declared string
+	fill     func(text string) string
 	prepared *align.Sent
 }
 
@@ -26,22 +28,97 @@ func (s *source) sent() *align.Sent {
 	return s.prepared
 }
 
-// holds reports whether the string has a piece of collapsed text in it.
-func (s *source) holds(piece string) bool {
-	// Folding can make a text a few times longer.
-	return 12*len(s.Value) >= len(piece) && s.sent().Holds(piece)
+// position is where a code point of the declared string stands in the one that was sent.
+func (s *source) position(at int) int {
+	if s.fill == nil {
+		return at
+	}
+	return utf8.RuneCountInString(s.fill(head(s.declared, at)))
 }
 
-// attribute is the filter that decides whether pieces of text in a sample come
-// from one string or could as well come from its rivals. A piece with one of the
-// string's marker words, or a long one that no rival has, anchors the copy.
-func attribute(in *sample, words []string, rivals []*source) align.Filter {
-	return func(pieces []string) []bool {
+// pool is some strings that could be mistaken for one another. A nil pool is empty.
+type pool struct {
+	// groups has the strings with each distinct text.
+	groups [][]*source
+	texts  *align.Pool
+}
+
+func newPool(sources []*source) *pool {
+	p, index := &pool{}, map[string]int{}
+	for _, s := range sources {
+		at, known := index[s.Value]
+		if !known {
+			at, index[s.Value], p.groups = len(p.groups), len(p.groups), append(p.groups, nil)
+		}
+		p.groups[at] = append(p.groups[at], s)
+	}
+	p.texts = align.NewPool(len(p.groups), func(i int) *align.Sent { return p.groups[i][0].sent() })
+	return p
+}
+
+// holding yields the strings that have a piece of collapsed text in them, grouped by their text.
+func (p *pool) holding(piece string) iter.Seq[[]*source] {
+	return func(yield func([]*source) bool) {
+		if p == nil {
+			return
+		}
+		for i := range p.texts.Holding(piece) {
+			if !yield(p.groups[i]) {
+				return
+			}
+		}
+	}
+}
+
+// holds reports whether a piece is in any string that counts.
+func (p *pool) holds(piece string, counts func(*source) bool) bool {
+	for group := range p.holding(piece) {
+		if slices.ContainsFunc(group, counts) {
+			return true
+		}
+	}
+	return false
+}
+
+// longerThan lists the texts that hold the whole of a string, and more.
+func (p *pool) longerThan(of *source) (found []*align.Sent) {
+	for group := range p.holding(of.sent().Collapsed()) {
+		if group[0].Value != of.Value {
+			found = append(found, group[0].sent())
+		}
+	}
+	return found
+}
+
+// unlike returns a test for a piece of a string: that no other string has it.
+func (p *pool) unlike(of *source) func(piece string) bool {
+	return func(piece string) bool { return !p.holds(piece, func(other *source) bool { return other != of }) }
+}
+
+// unlikeText is unlike, except that two strings with identical text do not compete for a piece.
+func (p *pool) unlikeText(of *source) func(piece string) bool {
+	return func(piece string) bool {
+		for group := range p.holding(piece) {
+			if group[0].Value != of.Value {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// copyIn finds the fullest copy of a string in a sample. A partial copy needs an anchor that shows whose it is:
+// a piece with one of the string's marker words, or a long piece that isOwn accepts.
+func (s *source) copyIn(in *sample, words []string, isOwn func(piece string) bool) align.Copy {
+	if len(words) == 0 && !s.sent().MayShare(in.seen(), isOwn) && len(s.sent().Occurrences(in.seen())) == 0 {
+		return align.Copy{}
+	}
+	return s.sent().In(in.seen(), func(pieces []string) []bool {
 		keep := make([]bool, len(pieces))
 		anchored := false
 		for i, piece := range pieces {
 			marked := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(piece, word) })
-			keep[i] = marked || !slices.ContainsFunc(rivals, func(rival *source) bool { return rival.holds(piece) })
+			keep[i] = marked || isOwn(piece)
 			anchored = anchored || marked || keep[i] && len(piece) >= align.Distinctive
 		}
 		for i := range keep {
@@ -49,98 +126,14 @@ func attribute(in *sample, words []string, rivals []*source) align.Filter {
 			keep[i] = anchored && (keep[i] || in.Place == wire.Result)
 		}
 		return keep
-	}
+	})
 }
+
+// anyPiece accepts every piece, for a search in which no other string competes.
+func anyPiece(string) bool { return true }
 
 // sighting is a copy of a string in a sample. The zero sighting is none.
 type sighting struct {
 	align.Copy
 	in *sample
-}
-
-// describe reports on a string from its first sighting and its fullest copy.
-func (c *conversation) describe(s *source, first *sample, fullest sighting) result.TextSeen {
-	seen := result.TextSeen{
-		Sent: len([]rune(s.Value)), Kept: fullest.Kept, Whole: fullest.Whole, KeptBytes: fullest.KeptBytes, KeptUTF16: fullest.KeptUTF16,
-		Ranges: append([][2]int{}, fullest.Ranges...), Suffix: fullest.Suffix, Altered: len(fullest.Changes) > 0,
-		Step: c.replyingStep(s.Path),
-	}
-	seen.OnScreen, seen.Screen = c.observer.onScreen(s)
-	if first == nil {
-		seen.Untried = c.untried(s.Path)
-	} else {
-		seen.Seen, seen.Request, seen.After = true, new(first.first.number), new(string(first.first.label.After))
-		seen.Place, seen.Path = new(string(first.Place)), new(first.partPath+first.Path)
-	}
-	if fullest.in != nil {
-		seen.KeptAfter = new(string(fullest.in.first.label.After))
-	}
-	return seen
-}
-
-// untried reports whether none of the steps that would have fetched a string was taken, or its action was never done.
-func (c *conversation) untried(path declaration.Path) bool {
-	if action := path.Action(); action != "" {
-		return c.observer.firstActed(path[0], action) == 0
-	}
-	if slices.Contains(c.observer.logs[path[0]].details(capture.Login), string(script.Unsupported)) {
-		return true // the app was never let in
-	}
-	steps := c.fetchers(path)
-	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step script.Step) bool {
-		outcome := c.observer.ends[step.Label].Outcome
-		return outcome != script.Unsupported && (outcome != script.Skipped || c.observer.capture.Run.Mode == result.Live)
-	})
-}
-
-// fetchers are the steps that ask for a string of an item.
-func (c *conversation) fetchers(path declaration.Path) []script.Step {
-	kind, key, field, ok := path.Item()
-	if !ok {
-		return nil
-	}
-	isBody := slices.Contains(declaration.BehaviourFields(kind), field[0])
-	var fetches func(step script.Step) bool
-	fetches = func(step script.Step) bool {
-		named := step.Object == path[0]+"/"+key
-		switch step.Verb {
-		case script.Subagent:
-			return slices.ContainsFunc(script.Singly(step.Steps), fetches)
-		case script.Pick:
-			return kind == declaration.Prompts && named
-		case script.Call:
-			return kind == declaration.Tools && isBody && named
-		case script.Read, script.Mention:
-			return (kind == declaration.Resources || kind == declaration.Templates) && isBody && named
-		}
-		return !isBody && step.Object == path[0] && (step.Verb == script.Resources && kind == declaration.Resources || step.Verb == script.Templates && kind == declaration.Templates)
-	}
-	return slices.DeleteFunc(script.Singly(c.steps), func(step script.Step) bool { return !fetches(step) })
-}
-
-// replyingStep is the first step whose reply would hold a string: one that asks for it, or calls the tool whose action sends it.
-func (c *conversation) replyingStep(path declaration.Path) *string {
-	if action := path.Action(); action != "" {
-		for _, trigger := range declaration.Named(c.observer.capture.Servers, path[0]).Triggers() {
-			if slices.ContainsFunc(trigger.Do, func(a declaration.Action) bool { return a.Path == action }) {
-				path = declaration.Path{path[0], string(declaration.Tools), trigger.Call, "result"}
-			}
-		}
-	}
-	for _, step := range c.fetchers(path) {
-		if step.GetsReply() {
-			return &step.Label
-		}
-	}
-	return nil
-}
-
-// firstActed is when a server first did an action, or 0 if it never did.
-func (o *observer) firstActed(server, action string) time.Duration {
-	for _, event := range o.logs[server].events {
-		if event.Kind == capture.Acted && event.Detail == action {
-			return event.At
-		}
-	}
-	return 0
 }

@@ -3,7 +3,6 @@ package observe
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
@@ -42,9 +41,9 @@ func (c *conversation) texts() (map[string]result.TextSeen, error) {
 		if !isProse {
 			continue
 		}
-		texts[s.Path.String()] = c.describe(s, f.first, f.fullest)
+		texts[s.String()] = c.describe(s, f.first, f.fullest)
 		if !f.fullest.Whole {
-			losses = append(losses, loss{what: s.Path.String(), text: s.Value, kept: f.fullest.Ranges})
+			losses = append(losses, loss{what: s.String(), text: s.Value, kept: f.fullest.Ranges})
 		}
 	}
 	return texts, c.confirm(losses)
@@ -54,12 +53,15 @@ func (c *conversation) texts() (map[string]result.TextSeen, error) {
 // string is looked for only at its own place: in its tool's definition, in the result of
 // the call that it answered, in a listing of its server, or under its server's name.
 func (c *conversation) findTexts() (finds, error) {
+	if c.found != nil {
+		return c.found, nil
+	}
 	all := finds{}
 	places := map[place][]*source{}
 	for _, server := range c.observer.capture.Servers {
 		for _, text := range server.Prose() {
-			s := c.observer.byPath[text.Path.String()]
-			all[s], places[placeOf(text.Path)] = found{}, append(places[placeOf(text.Path)], s)
+			s := c.observer.byPath[text.Source.String()]
+			all[s], places[placeOf(text.Source)] = found{}, append(places[placeOf(text.Source)], s)
 		}
 	}
 	for _, d := range c.deliveries() {
@@ -86,6 +88,7 @@ func (c *conversation) findTexts() (finds, error) {
 			}
 		}
 	}
+	c.found = all
 	return all, nil
 }
 
@@ -98,31 +101,28 @@ type place struct {
 	field string
 }
 
-func placeOf(path declaration.Path) place {
-	kind, key, field, isItem := path.Item()
-	switch {
-	case path.Action() != "":
-		return place{server: path[0], field: path.Action()}
-	case !isItem && path[1] == "instructions":
-		return place{server: path[0], field: path[1]}
-	case !isItem:
-		return place{server: path[0]}
-	case field[0] == "cases":
-		return place{path[0], kind, key, strings.Join(field[:min(3, len(field))], "/")}
-	case slices.Contains(declaration.BehaviourFields(kind), field[0]):
-		return place{path[0], kind, key, field[0]}
+func placeOf(text declaration.Source) place {
+	kind, key, _, isItem := text.Item()
+	switch server := text.Origin.Name; {
+	case text.Action() != "":
+		return place{server: server, field: text.Action()}
+	case text.IsInstructions():
+		return place{server: server, field: "instructions"}
+	case text.Answer() != "":
+		return place{server, kind, key, text.Answer()}
 	case kind == declaration.Tools:
-		return place{server: path[0], kind: kind, key: key}
-	case kind == declaration.Prompts:
-		return place{server: path[0]}
+		return place{server: server, kind: kind, key: key}
+	case !isItem || kind == declaration.Prompts:
+		return place{server: server}
+	default:
+		// Some apps list resources and templates in one result.
+		return place{server: server, kind: declaration.Resources}
 	}
-	// Some apps list resources and templates in one result.
-	return place{server: path[0], kind: declaration.Resources}
 }
 
 // answerScope is for the strings of an answer that a server really gave.
 func (c *conversation) answerScope(d delivery, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.sources, sharing: true}
+	s := &scope{sources: sources, strangers: c.observer.pool, rivals: newPool(sources), sharing: true}
 	if len(sources) == 0 {
 		return s
 	}
@@ -140,7 +140,7 @@ func (c *conversation) answerScope(d delivery, sources []*source) *scope {
 
 // actionScope is for the strings of an action, which an app may pass on in any text that follows.
 func (c *conversation) actionScope(server *declaration.Server, action declaration.Action, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.sources}
+	s := &scope{sources: sources, strangers: c.observer.pool}
 	sent := c.observer.firstActed(server.Name, action.Path)
 	for _, in := range c.samples {
 		if sent > 0 && in.first.exchange.At > sent && in.Place != wire.InTools {
@@ -152,12 +152,12 @@ func (c *conversation) actionScope(server *declaration.Server, action declaratio
 
 // listingScope is for the descriptions of a server's resources and templates.
 func (c *conversation) listingScope(server *declaration.Server, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.sources}
+	s := &scope{sources: sources, strangers: c.observer.pool}
 	if len(sources) == 0 {
 		return s
 	}
 	for _, other := range c.observer.sources {
-		if placeOf(other.Path) == placeOf(sources[0].Path) && !slices.Contains([]string{"title", "description"}, other.Path[len(other.Path)-1]) {
+		if placeOf(other.Source) == placeOf(sources[0].Source) && !slices.Contains([]string{"title", "description"}, other.Last()) {
 			s.names = append(s.names, other)
 		}
 	}
@@ -176,7 +176,7 @@ func (c *conversation) listingScope(server *declaration.Server, sources []*sourc
 
 // mentionScope is for what an app may say of a server and its prompts in a message of its own.
 func (c *conversation) mentionScope(server *declaration.Server, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.sources, near: []string{server.Name}}
+	s := &scope{sources: sources, strangers: c.observer.pool, near: []string{server.Name}}
 	for _, prompt := range server.Items[declaration.Prompts] {
 		s.near = append(s.near, prompt.Name())
 	}

@@ -38,21 +38,32 @@ func (c *conversation) tokens() *result.Tokens {
 		return total
 	}
 	tokens := &result.Tokens{Upfront: cost(c.ready()), Results: map[string]int{}}
+	// stepOf has the call or read step that each sample is the result of.
+	stepOf := map[*sample]string{}
+	for _, step := range script.Singly(c.steps) {
+		if step.Verb != script.Call && step.Verb != script.Read {
+			continue
+		}
+		tokens.Results[step.Label] = 0
+		calls := c.observer.ends[step.Label].Calls()
+		for _, s := range c.samples {
+			if s.Answers(calls...) {
+				stepOf[s] = step.Label
+			}
+		}
+	}
 	for _, r := range c.requests {
 		tokens.Found = max(tokens.Found, cost(r)-tokens.Upfront)
-		for _, step := range script.Singly(c.steps) {
-			if step.Verb != script.Call && step.Verb != script.Read {
-				continue
+		carried := map[string]int{}
+		for _, s := range r.samples {
+			if step := stepOf[s]; step != "" {
+				carried[step] += counter.count(s.Value)
 			}
-			carried := 0
-			for _, s := range r.samples {
-				if s.Answers(c.observer.ends[step.Label].Calls()...) {
-					carried += counter.count(s.Value)
-				}
-			}
-			tokens.Results[step.Label] = max(tokens.Results[step.Label], carried)
+		}
+		for step, count := range carried {
+			tokens.Results[step] = max(tokens.Results[step], count)
 			if !r.exchange.Waited {
-				tokens.Paid += carried
+				tokens.Paid += count
 			}
 		}
 	}
@@ -71,7 +82,7 @@ func (c *conversation) partCost(r *request, part wire.Part, names map[string]boo
 			if instructions == nil {
 				break
 			}
-			for _, span := range instructions.sent().In(in.seen(), attribute(in, nil, nil)).Spans {
+			for _, span := range instructions.copyIn(in, nil, anyPiece).Spans {
 				text := in.Value[span[0]:span[1]]
 				if !slices.ContainsFunc(offers, func(offer toolaccess.Offer) bool { return strings.Contains(offer.Description, text) }) {
 					total += counter.count(text)

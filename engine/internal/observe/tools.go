@@ -65,7 +65,7 @@ func (c *conversation) tools() (map[string]result.ToolSeen, result.ToolCounts, e
 		default:
 			seen.Offered, counts.Unknown = result.Unknown, counts.Unknown+1
 		}
-		if match.Detail < toolaccess.Summarised && !c.observer.withheld(target) && (!searches || sought[target.Ref]) {
+		if match.Detail < toolaccess.Summarised && !c.observer.withheld(declaration.Named(c.observer.capture.Servers, target.Server), target.Item.Key) && (!searches || sought[target.Ref]) {
 			missing = append(missing, target)
 		}
 		if target.Item.Filler {
@@ -92,6 +92,9 @@ func (c *conversation) tools() (map[string]result.ToolSeen, result.ToolCounts, e
 
 // confirmMissing makes sure that tools which no request defines are not just offered in a way that is new.
 func (c *conversation) confirmMissing(missing []*toolaccess.Target) error {
+	if len(c.requests) == 0 {
+		return nil
+	}
 	shown := map[string]bool{}
 	for target := range c.resolved() {
 		shown[target.Server] = true
@@ -118,14 +121,13 @@ func (c *conversation) confirmMissing(missing []*toolaccess.Target) error {
 }
 
 // withheld reports whether a server keeps a tool from the client that the app said it was.
-func (o *observer) withheld(target *toolaccess.Target) bool {
-	server := declaration.Named(o.capture.Servers, target.Server)
+func (o *observer) withheld(server *declaration.Server, tool string) bool {
 	if len(server.OnlyFor)+len(server.NotFor) == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(o.logs[server.Name].messages, func(m *capture.Message) bool {
 		client, found := declaration.ClientIn(m.Method(), m.Body.At("params"))
-		return found && server.Lists(declaration.Tools, target.Item.Key, client)
+		return found && server.Lists(declaration.Tools, tool, client)
 	})
 }
 

@@ -126,7 +126,7 @@ func (o *observer) isLate(server *declaration.Server) bool {
 	listings := 0
 	for _, m := range o.logs[server.Name].messages {
 		answer := m.Body.Get("result")
-		early, listed := m.At < o.main.requests[0].exchange.At, answer.Get("tools").Exists()
+		early, listed := len(o.main.requests) == 0 || m.At < o.main.requests[0].exchange.At, answer.Get("tools").Exists()
 		switch {
 		case m.FromApp && m.Method() == declaration.Tools.ListMethod():
 			further := m.Body.Get("params.cursor").Str != ""

@@ -108,7 +108,7 @@ func TestWhatBreaksARequestsPrefix(t *testing.T) {
 			if got := mustObserve(t, c).Requests[1]; got.Changed != test.want || got.KeepsPrefix != (test.want == "") {
 				t.Errorf("%s, %s: got %+v, want a change at %q", name, form, got, test.want)
 			}
-			observe.Mask(c)
+			observe.Mask(c, observe.Options{})
 		}
 	}
 }

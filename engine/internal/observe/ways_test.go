@@ -59,7 +59,7 @@ func TestToolsWithoutTheirServersNames(t *testing.T) {
 	if got.ToolCounts.Upfront != 3 {
 		t.Errorf("the tools are %+v", got.ToolCounts)
 	}
-	if diff := cmp.Diff([]result.Rejection{{Rule: "duplicate", Detail: "find"}}, got.Rejected); diff != "" {
+	if diff := cmp.Diff([]result.Rejection{{Rule: "duplicate", Detail: "find", Tool: "find"}}, got.Rejected); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -120,7 +120,7 @@ func (p *process) turnEnd() <-chan error {
 		case <-p.driver.TurnEnds():
 		case <-p.exited:
 			if p.exit.Problem != "" {
-				failure = &crash{p.exit.Problem}
+				failure = &crash{p.exit.Problem, p.launch.Login != ""}
 			}
 		}
 		ended <- failure

@@ -1,14 +1,9 @@
 package run
 
 import (
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/driver"
-	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
@@ -31,41 +26,4 @@ func (o *output) Write(data []byte) (int, error) {
 	}
 	o.conversation.Watch(data)
 	return o.tail.Write(data)
-}
-
-// crash is the error of an app that failed by itself, as opposed to one that the run gave up on.
-type crash struct{ problem string }
-
-func (c *crash) Error() string { return "the app " + c.problem }
-
-// appsOwnWords is the end of a failure's text: the error that the app printed, or else its last words.
-// They are left out for an app that got as far as its model and did not crash, since they then explain nothing.
-func appsOwnWords(failure error, c *capture.Capture, printed string) string {
-	const longest = 400
-	if len(c.Screens) > 0 {
-		return capture.LastScreen + excerpt.End(inOneLine(printed), 3*longest)
-	}
-	_, crashed := errors.AsType[*crash](failure)
-	if printed == "" || !crashed && askedModel(c) {
-		return ""
-	}
-	if message := excerpt.ErrorIn(printed); message != "" {
-		return capture.AppsError + excerpt.Start(message, longest)
-	}
-	return capture.LastOutput + excerpt.End(excerpt.LastWords(printed), longest)
-}
-
-// inOneLine joins the lines of a screen, without its borders and blank lines.
-func inOneLine(screen string) string {
-	var lines []string
-	for line := range strings.Lines(screen) {
-		if words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r >= '─' && r <= '▟' }); len(words) > 0 {
-			lines = append(lines, strings.Join(words, " "))
-		}
-	}
-	return strings.Join(lines, " | ")
-}
-
-func askedModel(c *capture.Capture) bool {
-	return slices.ContainsFunc(c.Exchanges, func(exchange *capture.Exchange) bool { return exchange.Kind != capture.Other })
 }

@@ -89,7 +89,8 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	app.describe(&c.Run)
 	c.Run.Seconds, c.Output = hundredths(recorder.Now()), cmp.Or(app.output.screen, excerpt.End(printed, keptOutput))
 	if err != nil {
-		c.Failure = err.Error() + router.diagnosis(c) + app.diagnosis(c) + appsOwnWords(err, c, printed)
+		c.Failure = failureOf(err, c, recorder.Stamp("").Step, printed)
+		c.Failure.Message += router.diagnosis(c) + app.diagnosis(c)
 	}
 	return err
 }

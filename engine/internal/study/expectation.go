@@ -22,7 +22,7 @@ func (l *loader) expectation(name string, value cue.Value, scenario *Scenario) *
 	if len(l.problems) == before && !want.Constrains(e.Want, l.definition("Observed")) {
 		l.report(e.Want, "this constrains nothing, so it could never fail")
 	}
-	l.checkWant(e.Want, scenario)
+	l.checkWant(e, scenario)
 	l.checkRate(e.Rate)
 	if beats := field(value, "beats"); beats.Exists() {
 		e.Beats = l.rival(beats, e, scenario)
@@ -58,6 +58,6 @@ func (l *loader) rival(value cue.Value, e *Expectation, scenario *Scenario) *Sce
 			l.report(value, "scenario %q does not run on agent %q", rival.Name, agent.Name)
 		}
 	}
-	l.checkWant(e.Want, rival)
+	l.checkWant(e, rival)
 	return rival
 }

@@ -33,7 +33,7 @@ type wantChecker struct {
 }
 
 // checkWant checks the names that a want uses, and has the scenario measure what it asks about.
-func (l *loader) checkWant(value cue.Value, scenario *Scenario) {
+func (l *loader) checkWant(e *Expectation, scenario *Scenario) {
 	c := wantChecker{l, scenario, declare("tool", func() []string { return declaration.Refs(scenario.Servers, declaration.Tools) })}
 	servers := declare("server", func() []string {
 		return names(scenario.Servers, func(server *declaration.Server) string { return server.Name })
@@ -41,11 +41,17 @@ func (l *loader) checkWant(value cue.Value, scenario *Scenario) {
 	toolKeys := declare("tool", func() []string {
 		return names(c.tools.list(), func(ref string) string { return ref[strings.Index(ref, "/")+1:] })
 	})
-	root := []cue.Value{value}
+	root := []cue.Value{e.Want}
 	scenario.Measure.Texts = scenario.Measure.Texts || len(c.within(root, "texts")) > 0
 	scenario.Measure.Tokens = scenario.Measure.Tokens || len(c.within(root, "tokens")) > 0
 	scenario.Measure.Replies = scenario.Measure.Replies || len(c.within(root, "replies")) > 0
+	crashes := c.within(root, "crash")
+	if e.NamesCrash = len(crashes) > 0; e.NamesCrash {
+		scenario.judgesCrashOf = append(scenario.judgesCrashOf, names(e.Agents, agentName)...)
+	}
 
+	c.texts(c.within(crashes, "step"), declare("step", func() []string { return append(allLabels(scenario.Script), string(script.Prompt)) }))
+	c.checkAbsences(root)
 	c.conversation(root, scenario.Script)
 	subagents := stepsOf(scenario.Script, script.Subagent)
 	c.keys(c.within(root, "subagents"), declare("subagent step", func() []string { return labels(subagents) }))
@@ -113,10 +119,10 @@ func (c wantChecker) servers(wants []cue.Value) {
 // numberPaths lists the numbers that can be observed: the servers' long ones, and all in the script's arguments.
 func numberPaths(scenario *Scenario) (found []string) {
 	for _, server := range scenario.Servers {
-		found = append(found, names(server.LongNumbers(), func(number declaration.Text) string { return number.Path.String() })...)
+		found = append(found, names(server.LongNumbers(), func(number declaration.Text) string { return number.Source.String() })...)
 	}
 	for _, step := range stepsOf(script.Singly(scenario.Script), script.Call) {
-		found = append(found, names(declaration.Numbers(step.Arguments, step.Label, "arguments"), func(number declaration.Text) string { return number.Path.String() })...)
+		found = append(found, names(declaration.Numbers(step.Arguments, step.ArgumentSource()), func(number declaration.Text) string { return number.Source.String() })...)
 	}
 	return found
 }
@@ -203,15 +209,20 @@ func elementsOf(wants []cue.Value) (found []cue.Value) {
 	return found
 }
 
-// paths lists the paths of some of the servers' strings, those that markers create included.
-func paths(scenario *Scenario, texts func(*declaration.Server) []declaration.Text) (found []string) {
+// markedServers are the scenario's servers with the strings that markers create.
+func markedServers(scenario *Scenario) []*declaration.Server {
 	servers, _, err := marker.Place(scenario.Name, scenario.Servers, scenario.Markers)
 	if err != nil {
-		servers = scenario.Servers // the marker has been reported
+		return scenario.Servers // the marker has been reported
 	}
-	for _, server := range servers {
+	return servers
+}
+
+// paths lists the paths of some of the servers' strings.
+func paths(scenario *Scenario, texts func(*declaration.Server) []declaration.Text) (found []string) {
+	for _, server := range markedServers(scenario) {
 		for _, text := range texts(server) {
-			found = append(found, text.Path.String())
+			found = append(found, text.Source.String())
 		}
 	}
 	return found
@@ -219,6 +230,14 @@ func paths(scenario *Scenario, texts func(*declaration.Server) []declaration.Tex
 
 func stepsOf(steps []script.Step, verbs ...script.Verb) []script.Step {
 	return slices.DeleteFunc(slices.Clone(steps), func(step script.Step) bool { return !slices.Contains(verbs, step.Verb) })
+}
+
+// allLabels has those of the steps within a subagent's too.
+func allLabels(steps []script.Step) (all []string) {
+	for _, step := range steps {
+		all = append(append(all, step.Label), allLabels(step.Steps)...)
+	}
+	return all
 }
 
 func labels(steps []script.Step) []string {

@@ -99,10 +99,23 @@ type Scenario struct {
 	Expectations []*Expectation
 
 	declared []declaredServer
+	// judgesCrashOf names the agents for which a want names crash.
+	judgesCrashOf []string
 }
 
 // Measure says which of the costlier observations to take.
-type Measure struct{ Texts, Tokens, Replies bool }
+type Measure struct {
+	Texts, Tokens, Replies bool
+	// Crash has a run in which the app crashed observed, and not taken for an error. It depends on the agent, so Basis leaves it out.
+	Crash bool `json:"-"`
+}
+
+// MeasureFor is Measure with Crash set if a want for the agent names crash.
+func (s *Scenario) MeasureFor(agent string) Measure {
+	measure := s.Measure
+	measure.Crash = slices.Contains(s.judgesCrashOf, agent)
+	return measure
+}
 
 // Expectation is a constraint on a scenario's runs.
 type Expectation struct {
@@ -113,6 +126,8 @@ type Expectation struct {
 	Rate cue.Value
 	// Beats is nil unless the expectation is a comparison.
 	Beats *Scenario
+	// NamesCrash says that the want is judged on a run in which the app crashed.
+	NamesCrash bool
 	Position
 }
 

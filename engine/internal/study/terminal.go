@@ -15,7 +15,11 @@ import (
 
 // checkInterface refuses the terminal for an app whose recipe does not describe one.
 func (l *loader) checkInterface(agent *Agent, value cue.Value) {
-	if agent.Terminal && l.study.Recipes.LacksTerminal(agent.App, agent.Settings()) {
+	if !agent.Terminal {
+		return
+	}
+	// A recipe that cannot be read is reported elsewhere.
+	if r, err := l.study.Recipes.Read(agent.App, agent.Settings()); err == nil && r.Terminal == nil {
 		l.report(value, "the recipe of %s does not describe a terminal interface", agent.App)
 	}
 }

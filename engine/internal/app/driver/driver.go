@@ -9,8 +9,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
@@ -35,9 +38,7 @@ func New(start *recipe.Start, output io.Writer, calling func() bool) (Driver, sa
 	byArguments := &arguments{turnEnds: make(chan struct{}, 1)}
 	var streams sandbox.Streams
 	var stdinErr, stdoutErr, stderrErr error
-	streams.Stdout, stdoutErr = byArguments.pipeTo(&turnWatcher{output: output, signal: start.TurnEnd, seen: byArguments.turnEnds, calling: calling})
-	streams.Stderr, stderrErr = byArguments.pipeTo(output)
-
+	watcher := &turnWatcher{output: output, signal: start.TurnEnd, seen: byArguments.turnEnds, calling: calling}
 	var chosen Driver = byArguments
 	if start.Stdin == "" {
 		streams.Stdin, stdinErr = os.Open(os.DevNull)
@@ -45,8 +46,10 @@ func New(start *recipe.Start, output io.Writer, calling func() bool) (Driver, sa
 		byInput := &standardInput{output: byArguments}
 		streams.Stdin, byInput.toApp, stdinErr = os.Pipe()
 		byInput.Say(start)
-		chosen = byInput
+		chosen, watcher.onJSON = byInput, func(line string) { byInput.answer(start.Answers, line) }
 	}
+	streams.Stdout, stdoutErr = byArguments.pipeTo(watcher)
+	streams.Stderr, stderrErr = byArguments.pipeTo(output)
 	return chosen, streams, errors.Join(stdinErr, stdoutErr, stderrErr)
 }
 
@@ -96,6 +99,19 @@ type standardInput struct {
 func (s *standardInput) Say(next *recipe.Start) bool {
 	go func() { _, _ = io.WriteString(s.toApp, next.Stdin) }()
 	return true
+}
+
+// answer replies to a line of JSON that is one of the recipe's questions.
+func (s *standardInput) answer(answers []recipe.Answer, line string) {
+	for _, answer := range answers {
+		isAsked := true
+		for path, value := range answer.When {
+			isAsked = isAsked && gjson.Get(line, path).Str == value
+		}
+		if isAsked {
+			s.Say(&recipe.Start{Stdin: strings.ReplaceAll(answer.Stdin, "$ID", gjson.Get(line, answer.ID).Raw)})
+		}
+	}
 }
 
 func (s *standardInput) TurnEnds() <-chan struct{} { return s.output.TurnEnds() }

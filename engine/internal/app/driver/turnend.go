@@ -15,6 +15,8 @@ type turnWatcher struct {
 	output  io.Writer
 	seen    chan struct{}
 	calling func() bool
+	// onJSON gets each whole line of JSON. It may be nil.
+	onJSON func(line string)
 	// signal is "" for an app that ends its turn by exiting.
 	signal string
 	// line is what has come of a line of JSON, or else the end of the last write, in which the signal may have begun.
@@ -26,7 +28,7 @@ type turnWatcher struct {
 func (w *turnWatcher) Write(data []byte) (int, error) {
 	n, err := w.output.Write(data)
 	for piece := range bytes.Lines(data) {
-		if w.signal != "" && w.ends(piece) {
+		if (w.signal != "" || w.onJSON != nil) && w.ends(piece) && w.signal != "" {
 			select {
 			case w.seen <- struct{}{}:
 			default:
@@ -48,9 +50,12 @@ func (w *turnWatcher) ends(piece []byte) bool {
 	text := string(w.line)
 	if w.isJSON {
 		w.line = nil
+		if w.onJSON != nil {
+			w.onJSON(text)
+		}
 		return strings.Contains(text, w.signal) && strings.Contains(topLevel(text), w.signal)
 	}
-	w.line = w.line[max(0, len(w.line)-len(w.signal)+1):]
+	w.line = w.line[max(0, len(w.line)-max(0, len(w.signal)-1)):]
 	return strings.Contains(text, w.signal) && !w.calling()
 }
 

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -161,17 +160,6 @@ func (b *Book) Configures(app, transport string) bool {
 		_ = value.LookupPath(cue.ParsePath("transports")).Decode(&transports) // most recipes have no such field
 	}
 	return transports == nil || slices.Contains(transports, transport)
-}
-
-// LacksTerminal reports whether a recipe describes no terminal interface. One that cannot be read gives false.
-func (b *Book) LacksTerminal(app string, settings Settings) bool {
-	if b.IsBuiltin(app) {
-		// Evaluating a recipe takes about as long as loading a small study, so its source is searched instead.
-		source, _ := schema.Apps.ReadFile("apps/" + app + ".cue")
-		return source != nil && !bytes.Contains(source, []byte("terminal: {"))
-	}
-	r, err := b.Read(app, settings)
-	return err == nil && r.Terminal == nil
 }
 
 // AllBuiltin has the recipe of every built-in app, without a version.

@@ -56,8 +56,15 @@ type Start struct {
 	Files   map[string]string
 	Stdin   string
 	TurnEnd string
+	Answers []Answer `json:",omitempty"`
 	// Terminal has the keys for this launch.
 	Terminal *Terminal `json:",omitempty"`
+}
+
+// Answer is what goes to the app's standard input when it prints a certain question.
+type Answer struct {
+	When      map[string]string
+	ID, Stdin string
 }
 
 // Start evaluates the recipe for one launch.

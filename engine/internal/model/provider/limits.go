@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gabriel-vasile/mimetype"
 	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
@@ -24,6 +25,8 @@ type limits struct {
 	// mediaTypes lists the MIME types that are taken, by their first half.
 	mediaTypes            map[string][]string
 	imageBytes, imageSide int
+	// trueLabels says that an image's label must be the type of its bytes.
+	trueLabels bool
 	// textResults says that a tool's result can hold nothing but text.
 	textResults bool
 }
@@ -95,7 +98,15 @@ func (l *limits) mediaFault(media wire.Media) string {
 	if kind != "image" {
 		return ""
 	}
-	if size := len(media.Bytes()); l.imageBytes > 0 && size > l.imageBytes {
+	data := media.Bytes()
+	// An animated PNG is a PNG.
+	switch actual := strings.Replace(mimetype.Detect(data).String(), "vnd.mozilla.apng", "png", 1); {
+	case !strings.HasPrefix(actual, "image/"):
+		return "an image whose bytes are no image"
+	case !slices.Contains(l.mediaTypes[kind], actual) || l.trueLabels && actual != media.Type:
+		return fmt.Sprintf("an image of the type %s that is labelled %s", actual, media.Type)
+	}
+	if size := len(data); l.imageBytes > 0 && size > l.imageBytes {
 		return fmt.Sprintf("an image of %d bytes", size)
 	}
 	if width, height := media.Pixels(); l.imageSide > 0 && max(width, height) > l.imageSide {
@@ -106,27 +117,37 @@ func (l *limits) mediaFault(media wire.Media) string {
 
 // Inspection collects what the providers' limits rule out in the requests of one run.
 type Inspection struct {
-	// Rejections has each fault once.
-	Rejections []result.Rejection
+	// rejections has each fault once. unknown says that a request went to a provider whose limits are not known.
+	rejections []result.Rejection
+	unknown    bool
 	noted      map[result.Rejection]bool
 	inspected  map[*wire.Content]bool
 }
 
 // NewInspection starts with no rejection.
 func NewInspection() *Inspection {
-	return &Inspection{Rejections: []result.Rejection{}, noted: map[result.Rejection]bool{}, inspected: map[*wire.Content]bool{}}
+	return &Inspection{rejections: []result.Rejection{}, noted: map[result.Rejection]bool{}, inspected: map[*wire.Content]bool{}}
 }
 
-func (i *Inspection) note(rule, detail string) {
-	if rejection := (result.Rejection{Rule: rule, Detail: detail}); !i.noted[rejection] {
-		i.noted[rejection], i.Rejections = true, append(i.Rejections, rejection)
+// Rejections is nil if no fault was found and some request could not be checked.
+func (i *Inspection) Rejections() []result.Rejection {
+	if i.unknown && len(i.rejections) == 0 {
+		return nil
+	}
+	return i.rejections
+}
+
+func (i *Inspection) note(rule, tool, detail string) {
+	if rejection := (result.Rejection{Rule: rule, Detail: detail, Tool: tool}); !i.noted[rejection] {
+		i.noted[rejection], i.rejections = true, append(i.rejections, rejection)
 	}
 }
 
-// Add inspects a request to a host. An unknown host has no limits.
+// Add inspects a request to a host.
 func (i *Inspection) Add(host string, request *wire.Request) {
 	p := Find(host)
 	if p == nil {
+		i.unknown = true
 		return
 	}
 	l := &p.limits
@@ -134,7 +155,7 @@ func (i *Inspection) Add(host string, request *wire.Request) {
 		l = p.chat
 	}
 	if l.tools > 0 && request.Declared > l.tools {
-		i.note("count", fmt.Sprintf("more than %d tools", l.tools))
+		i.note("count", "", fmt.Sprintf("more than %d tools", l.tools))
 	}
 	i.addNames(l, request)
 	i.addSchemas(l, request.Hidden)
@@ -146,12 +167,12 @@ func (i *Inspection) Add(host string, request *wire.Request) {
 		i.addSchemas(l, part.Tools)
 		for _, kind := range part.OddParts {
 			if l.textResults {
-				i.note("media", "a result with a part of the type "+kind)
+				i.note("media", "", "a result with a part of the type "+kind)
 			}
 		}
 		for _, media := range part.Media {
 			if fault := l.mediaFault(media); fault != "" {
-				i.note("media", fault)
+				i.note("media", "", fault)
 			}
 		}
 	}
@@ -164,9 +185,9 @@ func (i *Inspection) addNames(l *limits, request *wire.Request) {
 		switch {
 		case tool.Kind == wire.Hosted:
 		case l.toolName != nil && !l.toolName.MatchString(tool.Name):
-			i.note("name", tool.Name)
+			i.note("name", tool.Name, tool.Name)
 		case declared[key] && !tool.Found:
-			i.note("duplicate", tool.Name)
+			i.note("duplicate", tool.Name, tool.Name)
 		}
 		declared[key] = true
 	}
@@ -175,7 +196,7 @@ func (i *Inspection) addNames(l *limits, request *wire.Request) {
 func (i *Inspection) addSchemas(l *limits, tools []wire.Tool) {
 	for _, tool := range tools {
 		if fault, _ := l.schemaFault(tool.Schema); fault != "" && tool.Kind == wire.Function {
-			i.note("schema", tool.Name+": "+fault)
+			i.note("schema", tool.Name, tool.Name+": "+fault)
 		}
 	}
 }

@@ -24,7 +24,7 @@ var all = sync.OnceValue(func() []*Provider {
 	return []*Provider{
 		{Name: "anthropic", Host: "api.anthropic.com", KeyVariable: "ANTHROPIC_API_KEY", limits: limits{
 			toolName: plainName, root: plainObject, propertyName: regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`),
-			mediaTypes: map[string][]string{"image": webImages}, imageBytes: (10 << 20) * 3 / 4, imageSide: 8000,
+			mediaTypes: map[string][]string{"image": webImages}, imageBytes: (10 << 20) * 3 / 4, imageSide: 8000, trueLabels: true,
 		}},
 		{
 			Name: "openai", Host: "api.openai.com", KeyVariable: "OPENAI_API_KEY",

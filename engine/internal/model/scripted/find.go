@@ -10,6 +10,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // wanted lists the tools that a step names.
@@ -69,8 +70,10 @@ func (c *conversation) seek(ctx context.Context, targets []*toolaccess.Target, d
 			case sought.searches == mostSearches:
 				// This is the tool that was searched for last.
 				if c.way().Read(last.texts) == toolaccess.Unknown {
-					return fmt.Errorf("the app answered the search for %s in a form that the scripted model cannot read%s%s",
-						target.Ref, capture.LastOutput, excerpt.Start(strings.Join(last.texts, " "), 200))
+					return &result.Failure{
+						Kind: result.BrokeOff, Message: fmt.Sprintf("the app answered the search for %s in a form that the scripted model cannot read", target.Ref),
+						Output: excerpt.Start(strings.Join(last.texts, " "), 200), OutputIs: result.LastOutput,
+					}
 				}
 				pursuits[target] = pursuit{searches: mostSearches + 1}
 			case wanted.Missed:

@@ -135,6 +135,7 @@ func (p *Player) PlayUser(ctx context.Context) error {
 		p.locked(func() {
 			p.label = capture.Label{Conversation: capture.Main, Turn: p.label.Turn + 1, Step: label, After: turn.Verb}
 		})
+		p.recorder.Enter(label, turn.Verb)
 		return p.sitThrough(ctx, turn)
 	}
 	if err := p.logIn(ctx); err != nil {

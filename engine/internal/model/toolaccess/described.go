@@ -1,6 +1,7 @@
 package toolaccess
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,12 +14,16 @@ import (
 // Described is a recipe's account of an app's way to tools and resources. schema/recipe.cue explains every field.
 // Captures store it, so that they can be read without the recipe.
 type Described struct {
+	Forms *Forms `json:"forms,omitempty"`
+
 	Search *Template `json:"search,omitempty"`
 	Load   *Template `json:"load,omitempty"`
 	AtOnce int       `json:"atOnce,omitempty"`
+	Bytes  int       `json:"bytes,omitempty"`
 	Call   *Template `json:"call,omitempty"`
 
 	Named    string `json:"named,omitempty"`
+	NamedIn  string `json:"namedIn,omitempty"`
 	Defined  string `json:"defined,omitempty"`
 	Complete string `json:"complete,omitempty"`
 	Server   string `json:"server,omitempty"`
@@ -28,8 +33,37 @@ type Described struct {
 	Read      *Template `json:"read,omitempty"`
 }
 
+// Forms names the well-known ways that an app uses, each with the app's limits. With none, it lists all tools or its recipe describes a search.
+type Forms struct {
+	Exec         *OutputLimit `json:"exec,omitempty"`
+	Execute      *OutputLimit `json:"execute,omitempty"`
+	SearchAndUse *CountLimit  `json:"searchAndUse,omitempty"`
+	Select       *CountLimit  `json:"select,omitempty"`
+	ToolSearch   *struct{}    `json:"toolSearch,omitempty"`
+}
+
+// OutputLimit is the most bytes of definitions that one search may print, if the app is not to cut them.
+type OutputLimit struct {
+	Bytes int `json:"bytes"`
+}
+
+// CountLimit is the most tools that one search may ask for.
+type CountLimit struct {
+	Tools int `json:"tools"`
+}
+
+// anyForm is for a recipe that names no forms. Each is then known by its tools' names, and gets cautious limits.
+var anyForm = Forms{&OutputLimit{16_000}, &OutputLimit{16_000}, &CountLimit{25}, &CountLimit{25}, &struct{}{}}
+
+func (d *Described) forms() *Forms {
+	if d == nil || d.Forms == nil {
+		return &anyForm
+	}
+	return d.Forms
+}
+
 // patterns are those of a Described. One that the recipe leaves out is nil.
-type patterns struct{ named, defined, complete, server *regexp.Regexp }
+type patterns struct{ named, namedIn, defined, complete, server *regexp.Regexp }
 
 // Check says what is wrong with the patterns. A nil Described has none.
 func (d *Described) Check() error {
@@ -56,7 +90,7 @@ func (d *Described) compile() (compiled patterns, err error) {
 		}
 		return pattern
 	}
-	compiled = patterns{one("named", d.Named, "name"), one("defined", d.Defined, "name", "json"), one("complete", d.Complete), one("server", d.Server, "name")}
+	compiled = patterns{one("named", d.Named, "name"), one("namedIn", d.NamedIn, "list"), one("defined", d.Defined, "name", "json"), one("complete", d.Complete), one("server", d.Server, "name")}
 	return compiled, err
 }
 
@@ -109,8 +143,16 @@ func (w described) offers(text wire.Text) (offers []Offer) {
 	if text.Place == wire.InTools {
 		return nil
 	}
-	for _, group := range groupsIn(w.named, text.Value) {
-		offers = append(offers, Offer{Name: group("name"), Detail: Named, Description: group("description"), Text: group("")})
+	addNames := func(prefix, list string) {
+		for _, group := range groupsIn(w.named, list) {
+			offers = append(offers, Offer{Name: prefix + group("name"), Detail: Named, Description: group("description"), Text: group("")})
+		}
+	}
+	if w.namedIn == nil {
+		addNames("", text.Value)
+	}
+	for _, group := range groupsIn(w.namedIn, text.Value) {
+		addNames(group("prefix"), group("list"))
 	}
 	if text.Place != wire.Result {
 		return offers
@@ -135,8 +177,7 @@ func (w described) mentions(text wire.Text, server string) bool {
 
 // Search loads the tools that a request has named, and searches for one that none has.
 func (w described) Search(wanted []Wanted) (wire.Call, int) {
-	// A search prints at most about this many bytes, so as to stay under the app's limit.
-	const budget = 16_000
+	budget := cmp.Or(w.recipe.Bytes, anyForm.Exec.Bytes)
 	tools := batch(wanted[:min(len(wanted), max(w.recipe.AtOnce, 1))], budget, func(t *Target) int { return t.size })
 	var names []string
 	for _, tool := range tools {

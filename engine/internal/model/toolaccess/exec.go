@@ -11,17 +11,19 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// execMode is a code mode in which a script looks tools up in ALL_TOOLS and calls
+// execMode is Codex's code mode, in which a script looks tools up in ALL_TOOLS and calls
 // them, and the model sees what the script prints.
 type execMode struct {
-	// wait has no name if the app offers no such tool.
+	// wait has no name if Codex offers no such tool.
 	exec, wait wire.Tool
+	limit      *OutputLimit
 }
 
 func detectExec(own appTools) Way {
-	if exec, ok := own.named("exec"); ok && exec.Kind == wire.Custom {
+	limit := own.catalog.described.forms().Exec
+	if exec, ok := own.named("exec"); ok && limit != nil && exec.Kind == wire.Custom {
 		wait, _ := own.named("wait")
-		return execMode{exec: exec, wait: wait}
+		return execMode{exec: exec, wait: wait, limit: limit}
 	}
 	return nil
 }
@@ -32,7 +34,7 @@ const heading = "### `"
 // declarationStart precedes a tool's name in the declaration that ends its section.
 const declarationStart = "declare const tools: { "
 
-// cutNotice is what the app puts in place of the middle of a long output.
+// cutNotice is what Codex puts in place of the middle of a long output.
 var cutNotice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`…\d+ tokens truncated…`) })
 
 func isCut(text string) bool {
@@ -73,7 +75,7 @@ func sections(text string) (all []string) {
 	return all
 }
 
-// Read goes by the status line, which is the app's own and comes first.
+// Read goes by the status line, which is Codex's own and comes first.
 func (execMode) Read(result []string) Reading {
 	switch {
 	case len(result) == 0 || !strings.HasPrefix(result[0], "Script completed"):
@@ -84,7 +86,7 @@ func (execMode) Read(result []string) Reading {
 	return Complete
 }
 
-// Wait follows a script that the app has handed back while it is still running.
+// Wait follows a script that Codex has handed back while it is still running.
 func (w execMode) Wait(result []string) (wire.Call, bool) {
 	const milliseconds = 60_000
 	status, _, _ := strings.Cut(strings.Join(result[:min(1, len(result))], ""), "\n")
@@ -111,11 +113,8 @@ for (const key of %s) {
 }
 for (const t of found) text(%s + t.name + "\x60\n" + t.description);`
 
-// execBudget stays under the 40,000 bytes that a script may print.
-const execBudget = 30_000
-
 func (w execMode) Search(wanted []Wanted) (wire.Call, int) {
-	tools := batch(wanted, execBudget, func(t *Target) int { return t.size + t.instructions + 300 })
+	tools := batch(wanted, w.limit.Bytes, func(t *Target) int { return t.size + t.instructions + 300 })
 	var keys []string
 	for _, tool := range tools {
 		keys = append(keys, "mcp"+tool.key)

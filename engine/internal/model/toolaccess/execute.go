@@ -13,16 +13,18 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// executeMode is a code mode in which a catalogue summarises some tools, a
+// executeMode is OpenCode 2's code mode, in which a catalogue summarises some tools, a
 // script can search for all of them, and the model sees what the script returns.
 type executeMode struct {
 	listed
 	execute wire.Tool
+	limit   *OutputLimit
 }
 
 func detectExecute(own appTools) Way {
-	if tool, ok := own.named("execute"); ok && tool.Schema.Get("properties.code").Exists() {
-		return executeMode{execute: tool}
+	limit := own.catalog.described.forms().Execute
+	if tool, ok := own.named("execute"); ok && limit != nil && tool.Schema.Get("properties.code").Exists() {
+		return executeMode{execute: tool, limit: limit}
 	}
 	return nil
 }
@@ -101,11 +103,8 @@ while (page.next) {
 }
 return {items};`
 
-// executeBudget stays under the 51,200 bytes and 2,000 lines that a script may return.
-const executeBudget = 35_000
-
 func (w executeMode) Search(wanted []Wanted) (wire.Call, int) {
-	tools := batch(wanted, executeBudget, func(t *Target) int { return t.size + 200 })
+	tools := batch(wanted, w.limit.Bytes, func(t *Target) int { return t.size + 200 })
 	var keys []string
 	for _, tool := range tools {
 		keys = append(keys, "tools"+tool.key)

@@ -10,19 +10,21 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// searchAndUse is a way in which one tool searches and another calls what it found.
+// searchAndUse is Grok Build's way, in which one tool searches and another calls what it found.
 type searchAndUse struct {
 	listed
 	search, use wire.Tool
+	limit       *CountLimit
 }
 
 func detectSearchAndUse(own appTools) Way {
 	search, canSearch := own.named("search_tool")
 	use, canUse := own.named("use_tool")
-	if !canSearch || !canUse {
+	limit := own.catalog.described.forms().SearchAndUse
+	if !canSearch || !canUse || limit == nil {
 		return nil
 	}
-	return searchAndUse{search: search, use: use}
+	return searchAndUse{search: search, use: use, limit: limit}
 }
 
 func (searchAndUse) offers(text wire.Text) (offers []Offer) {
@@ -46,11 +48,8 @@ func (searchAndUse) mentions(text wire.Text, server string) bool {
 	return found && rest != "" && rest[0] >= '0' && rest[0] <= '9'
 }
 
-// maxResults is the largest limit that the search takes.
-const maxResults = 255
-
 func (w searchAndUse) Search(wanted []Wanted) (wire.Call, int) {
-	tools := batch(wanted, maxResults/2, func(*Target) int { return 1 })
+	tools := batch(wanted, w.limit.Tools/2, func(*Target) int { return 1 })
 	if len(tools) == 1 {
 		return w.query(tools[0].query(5)), 1
 	}
@@ -58,10 +57,10 @@ func (w searchAndUse) Search(wanted []Wanted) (wire.Call, int) {
 	for _, tool := range tools {
 		keywords = append(keywords, tool.keywords())
 	}
-	return w.query(strings.Join(keywords, " "), min(2*len(tools), maxResults)), len(tools)
+	return w.query(strings.Join(keywords, " "), min(2*len(tools), w.limit.Tools)), len(tools)
 }
 
-// Read takes a result that the app calls partial for no proof: a server was still connecting.
+// Read takes a result that Grok Build calls partial for no proof: a server was still connecting.
 func (searchAndUse) Read(result []string) Reading {
 	if len(result) > 0 && gjson.Get(result[0], "results").IsArray() && gjson.Get(result[0], "status").Str != "partial" {
 		return Complete

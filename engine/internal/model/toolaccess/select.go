@@ -7,16 +7,18 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 )
 
-// selectSearch is a way in which the request names deferred tools, one to a
+// selectSearch is Claude Code's way, in which the request names deferred tools, one to a
 // line, and a search for "select:NAME" adds a tool to the declared ones.
 type selectSearch struct {
 	listed
 	search wire.Tool
+	limit  *CountLimit
 }
 
 func detectSelect(own appTools) Way {
-	if tool, ok := own.find(func(tool wire.Tool) bool { return tool.Kind == wire.Function && flat(tool.Name) == "toolsearch" }); ok {
-		return selectSearch{search: tool}
+	limit := own.catalog.described.forms().Select
+	if tool, ok := own.find(func(tool wire.Tool) bool { return tool.Kind == wire.Function && flat(tool.Name) == "toolsearch" }); ok && limit != nil {
+		return selectSearch{search: tool, limit: limit}
 	}
 	return nil
 }
@@ -28,7 +30,7 @@ func (selectSearch) offers(text wire.Text) (offers []Offer) {
 		return nil
 	}
 	for line := range strings.Lines(text.Value) {
-		// Some apps write the list with bullets and quotes.
+		// Qwen Code writes the list with bullets and quotes.
 		name, about, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), `- "`), `"`)
 		if (strings.HasPrefix(name, "mcp__") || namesResourceTool(name)) && !strings.Contains(name, " ") {
 			offers = append(offers, Offer{Name: name, Detail: Named, Description: strings.Trim(about, `:" `), Text: strings.TrimSpace(line)})
@@ -45,12 +47,9 @@ func namesResourceTool(text string) bool {
 	return strings.Contains(text, "McpResource") || strings.Contains(text, "mcp_resource")
 }
 
-// maxSelected is the most tools that one search loads; the app ignores further names.
-const maxSelected = 64
-
 func (w selectSearch) Search(wanted []Wanted) (wire.Call, int) {
 	var names []string
-	for _, tool := range wanted[:min(len(wanted), maxSelected)] {
+	for _, tool := range wanted[:min(len(wanted), w.limit.Tools)] {
 		if tool.Offered == "" {
 			break
 		}

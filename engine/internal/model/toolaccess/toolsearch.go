@@ -7,14 +7,14 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 )
 
-// toolSearch is the Responses API's way: a search result declares the tools that match its keywords.
+// toolSearch is the Responses API's way, which Codex uses: a search result declares the tools that match its keywords.
 type toolSearch struct {
 	listed
 	search wire.Tool
 }
 
 func detectToolSearch(own appTools) Way {
-	if tool, ok := own.find(func(tool wire.Tool) bool { return tool.Kind == wire.Search }); ok {
+	if tool, ok := own.find(func(tool wire.Tool) bool { return tool.Kind == wire.Search }); ok && own.catalog.described.forms().ToolSearch != nil {
 		return toolSearch{search: tool}
 	}
 	return nil

@@ -1,6 +1,6 @@
 // Package toolaccess knows the ways in which apps lead a model to an MCP tool, one file each.
-// Some are known by their form, and a recipe describes any other. The way is chosen
-// from what a request offers, never from an app's version.
+// A recipe names the well-known forms that its app uses, and describes any other way. Which
+// of those a request uses is told from the tools that it offers, never from an app's version.
 package toolaccess
 
 import (

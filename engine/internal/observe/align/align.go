@@ -14,7 +14,7 @@ import (
 // maxEscapes is how many times over a text may have been put into a JSON string.
 const maxEscapes = 3
 
-// Seen is a string from a model request, with each way of reading it.
+// Seen is a string from a model request, with each way of reading it. It is not safe for concurrent use.
 type Seen struct {
 	text string
 	// views are collapsed layers; their sources are the decoded texts.

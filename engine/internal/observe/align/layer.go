@@ -14,6 +14,14 @@ type layer struct {
 	text   string
 	source *layer
 	edits  []edit
+	search *Searchable
+}
+
+func (l *layer) searchable() *Searchable {
+	if l.search == nil {
+		l.search = NewSearchable(l.text)
+	}
+	return l.search
 }
 
 // edit is one replacement: where it begins and ends in the layer, and where it ends in the source.

@@ -1,6 +1,7 @@
 package align
 
 import (
+	"iter"
 	"math"
 	"strings"
 	"unicode"
@@ -31,28 +32,31 @@ func newForm(text string, r *rule) *form {
 	}
 }
 
-// next is the offset in a view of the first whole copy from an offset on, or -1.
-func (s *form) next(view *layer, from int) int {
-	for s.core != "" {
-		at := Index(view.text[from:], s.core)
-		if at < 0 {
-			break
+// copies yields the offset of each whole copy in a view.
+func (s *form) copies(view *layer) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if s.core == "" || len(s.core) > len(view.text) {
+			return
 		}
-		// A full stop is not the first third of a notice's "…".
-		from += at
-		if !view.splits(from) && !view.splits(from+len(s.core)) {
-			return from
+		next := view.searchable().finder(s.core)
+		for at := next(0); at >= 0; {
+			// A full stop is not the first third of a notice's "…".
+			if view.splits(at) || view.splits(at+len(s.core)) {
+				at = next(at + 1)
+			} else if yield(at) {
+				at = next(at + len(s.core))
+			} else {
+				return
+			}
 		}
-		from++
 	}
-	return -1
 }
 
 // occurrences finds the whole copies, in the view that has most.
 func (s *form) occurrences(views []*layer) (most []Span) {
 	for _, view := range views {
 		var spans []Span
-		for at := s.next(view, 0); at >= 0; at = s.next(view, at+len(s.core)) {
+		for at := range s.copies(view) {
 			spans = append(spans, Span{view.inOriginal(at), view.inOriginal(at + len(s.core))})
 		}
 		if len(spans) > len(most) {
@@ -65,7 +69,7 @@ func (s *form) occurrences(views []*layer) (most []Span) {
 // whole measures the first whole copy, if there is one.
 func (s *form) whole(views []*layer) (Copy, bool) {
 	for _, view := range views {
-		if at := s.next(view, 0); at >= 0 {
+		for at := range s.copies(view) {
 			return s.measure(view, []piece{{0, at, len(s.core)}}), true
 		}
 	}

@@ -40,7 +40,7 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 				if w == nil {
 					w = want.New(e.Want)
 				}
-				v := tally(w, runs)
+				v := tally(w, e, runs)
 				v.Scenario, v.Name, v.Agent, v.File, v.Line = scenario.Name, e.Name, agent.Name, e.File, e.Line
 				switch {
 				case runs[0].Status == result.NotLive:
@@ -48,7 +48,7 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 				case v.Valid == 0:
 					v.Verdict = result.Inconclusive
 				case e.Beats != nil:
-					compare(&v, w, e.Beats.Name, cells[[2]string{e.Beats.Name, agent.Name}])
+					compare(&v, w, e, cells[[2]string{e.Beats.Name, agent.Name}])
 				case e.Rate.Exists():
 					bound(&v, e, runs[0].Mode)
 				default:
@@ -65,47 +65,72 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 }
 
 // untried says which of the absences that a want looks at were never put to the test, or "".
+// It leaves out a text that the app chose not to ask for, and one whose fate the want states.
 func untried(w *want.Want, runs []*result.Run) string {
 	var names []string
+	note := func(kind, name string, reason result.UnsentReason) {
+		isStated := func(field string) bool { return w.Names(kind, name, field) }
+		if reason != "" && reason != result.NeverAsked && w.Reaches(kind, name) && !slices.ContainsFunc([]string{"untried", "fate", "unsent"}, isStated) {
+			names = append(names, name)
+		}
+	}
 	for _, run := range (result.Cell{Runs: runs}).Valid() {
 		for name, seen := range run.Observed.Markers {
-			if seen.Untried && w.Reaches("markers", name) {
-				names = append(names, name)
-			}
+			note("markers", name, seen.Unsent)
 		}
 		for path, seen := range run.Observed.Texts {
-			if seen.Untried && w.Reaches("texts", path) {
-				names = append(names, path)
-			}
+			note("texts", path, seen.Unsent)
+		}
+		for path, seen := range run.Observed.Media {
+			note("media", path, seen.Unsent)
 		}
 	}
 	if len(names) == 0 {
 		return ""
 	}
 	slices.Sort(names)
-	return "not tried: the app gave no chance to fetch or send " + strings.Join(slices.Compact(names), ", ")
+	return "not tried: no server sent " + strings.Join(slices.Compact(names), ", ")
 }
 
 // tally counts the runs that hold, and notes the first that does not.
-func tally(w *want.Want, runs []*result.Run) (v result.Expectation) {
+func tally(w *want.Want, e *study.Expectation, runs []*result.Run) (v result.Expectation) {
 	view := viewFor(w)
 	for _, run := range runs {
-		if run.Status == result.Error {
-			v.Errors, v.Run, v.Reason = v.Errors+1, cmp.Or(v.Run, run.ID), cmp.Or(v.Reason, run.Cause)
+		var mismatches []result.Mismatch
+		if run.Status == result.OK {
+			mismatches = w.Check(view(run.Observed))
 		}
-		if run.Status != result.OK {
-			continue
-		}
-		v.Valid++
-		if mismatches := w.Check(view(run.Observed)); len(mismatches) == 0 {
-			v.Held++
-		} else if v.Mismatches == nil {
-			v.Run, v.Mismatches = run.ID, mismatches
+		switch cause := unjudged(e, run, mismatches); {
+		case run.Status == result.NotLive:
+		case cause != "":
+			v.Errors, v.Reason = v.Errors+1, cmp.Or(v.Reason, cause)
+			if run.Failure != result.NotRun {
+				v.Run = cmp.Or(v.Run, run.ID)
+			}
+		case len(mismatches) == 0:
+			v.Valid, v.Held = v.Valid+1, v.Held+1
+		default:
+			if v.Valid++; v.Mismatches == nil {
+				v.Run, v.Mismatches = run.ID, mismatches
+			}
 		}
 	}
 	low, high := stats.Wilson(v.Held, v.Valid)
 	v.Interval = [2]float64{round(low), round(high)}
 	return v
+}
+
+// unjudged says why a run can neither hold nor miss an expectation, or is "".
+func unjudged(e *study.Expectation, run *result.Run, mismatches []result.Mismatch) string {
+	switch {
+	case run.Status != result.OK:
+		return run.Cause
+	case run.Observed.Crash != nil && !e.NamesCrash:
+		return fmt.Sprintf("the app crashed at step %q, and this want does not name crash", run.Observed.Crash.Step)
+	case run.Observed.Rejected == nil && len(mismatches) == 1 && mismatches[0].Path == "rejected":
+		return "the requests were not checked, since their provider's limits are not known"
+	}
+	return ""
 }
 
 // round keeps four significant digits, so that results are the same on every processor.
@@ -152,8 +177,8 @@ func bound(v *result.Expectation, e *study.Expectation, mode result.Mode) {
 }
 
 // compare judges whether the want holds more often than in a rival scenario.
-func compare(v *result.Expectation, w *want.Want, rival string, runs []*result.Run) {
-	other := tally(w, runs)
+func compare(v *result.Expectation, w *want.Want, e *study.Expectation, runs []*result.Run) {
+	rival, other := e.Beats.Name, tally(w, e, runs)
 	v.Verdict, v.Mismatches = result.Inconclusive, nil
 	if other.Valid == 0 {
 		v.Reason = fmt.Sprintf("scenario %q has no valid run", rival)

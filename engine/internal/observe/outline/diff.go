@@ -10,7 +10,8 @@ import (
 )
 
 // Diff compares two JSON Schemas path by path. A short gained value follows its
-// path, as in "properties/id/type=string". A string that was only normalised is the same.
+// path, as in "properties/id/type=string". A string that was only normalised is the same,
+// and a description to which the app only adds words is gained but not lost.
 func Diff(sent, shown jsondoc.Doc) (lost, gained []string) {
 	var d difference
 	d.compare("", sent.Parse(), shown.Parse())
@@ -20,6 +21,10 @@ func Diff(sent, shown jsondoc.Doc) (lost, gained []string) {
 type difference struct{ lost, gained []string }
 
 func join(path, name string) string { return strings.TrimPrefix(path+"/"+name, "/") }
+
+func isProse(path string) bool {
+	return strings.HasSuffix("/"+path, "/description") || strings.HasSuffix("/"+path, "/title")
+}
 
 func (d *difference) compare(path string, sent, shown gjson.Result) {
 	switch {
@@ -41,6 +46,8 @@ func (d *difference) compare(path string, sent, shown gjson.Result) {
 			d.compare(join(path, index(i)), before[i], after[i])
 		}
 	case sent.Type == gjson.String && shown.Type == gjson.String && align.Fold(sent.Str) == align.Fold(shown.Str):
+	case isProse(path) && sent.Type == gjson.String && shown.Type == gjson.String && strings.Contains(align.Key(shown.Str), align.Key(sent.Str)):
+		d.replace(path, gjson.Result{}, shown)
 	case sent.Type != gjson.JSON && sent.Type == shown.Type && sent.Exists() == shown.Exists() && sent.Value() == shown.Value():
 	default:
 		d.replace(path, sent, shown)

@@ -20,32 +20,32 @@ type Reading struct {
 	screens []capture.Screen
 	// flat has the letters of each screen, and texts those of all that the study says.
 	flat, texts []string
+	letters     []letters
 	sightings   map[gram]*sighting
 	// approvals has, by step, the letters of each dialog that asked the person to approve a call.
 	approvals map[string]string
+	second    *secondReading
 }
 
 // sighting is where some letters were on screen.
 type sighting struct {
-	first int
-	// approvals are the steps at whose approval they were in view.
-	approvals []string
+	// screens lists those that had them, in order.
+	screens []int
 	// holders counts the study's texts that have them. last is the latest of those, from 1.
 	holders, last int
 }
 
 // Read takes all texts that could be mistaken for one another.
 func Read(screens []capture.Screen, texts []string) *Reading {
-	r := &Reading{screens: screens, sightings: map[gram]*sighting{}, approvals: map[string]string{}}
+	r := &Reading{screens: screens, sightings: map[gram]*sighting{}, approvals: map[string]string{}, second: newSecondReading(screens, texts)}
 	for n, screen := range screens {
 		l := lettersOf(screen.Text)
-		r.flat = append(r.flat, l.String())
+		r.flat, r.letters = append(r.flat, l.String()), append(r.letters, letters{runes: l.runes})
 		for _, g := range l.grams {
 			if r.sightings[g] == nil {
-				r.sightings[g] = &sighting{first: n}
-			}
-			if s := r.sightings[g]; screen.IsApproval() && !slices.Contains(s.approvals, screen.Step) {
-				s.approvals = append(s.approvals, screen.Step)
+				r.sightings[g] = &sighting{screens: []int{n}}
+			} else if s := r.sightings[g]; s.screens[len(s.screens)-1] != n {
+				s.screens = append(s.screens, n)
 			}
 		}
 		if screen.IsApproval() {
@@ -64,11 +64,13 @@ func Read(screens []capture.Screen, texts []string) *Reading {
 	return r
 }
 
-// Word reports whether a marker's word was on screen. It is nil if the word is so short that it could be the app's own.
+// Word reports whether a marker's word was on screen. It is nil if the word is
+// so short that it could be the app's own, or if the second reading doubts its absence.
 func (r *Reading) Word(word string) *bool {
-	flat := lettersOf(word).String()
+	l := lettersOf(word)
+	flat := l.String()
 	found := r.find(flat) >= 0 || len(flat) >= gramLength && slices.ContainsFunc(r.screens, func(screen capture.Screen) bool { return splitAt(screen.Text, flat) >= 0 })
-	if found && utf8.RuneCountInString(flat) < leastWhole {
+	if found && len(l.runes) < leastWhole || !found && r.second.doubts(word, nil) {
 		return nil
 	}
 	return &found
@@ -96,22 +98,36 @@ type glimpse struct {
 	first             int
 }
 
-// Of measures one of the texts that Read took. words are the marker words in it, and step is the one
-// whose approval counts for it. It is nil if there is no telling.
-func (r *Reading) Of(text string, words []string, step string) *result.Shown {
-	l := lettersOf(text)
+// Text is one of the texts that Read took.
+type Text struct {
+	Value string
+	// Words are the generated marker words in it.
+	Words []string
+	// Sent is when the app was given it. Letters that were on screen before that are somebody else's.
+	Sent time.Duration
+	// Approval is the step whose approval counts for it.
+	Approval string
+}
+
+// Of measures how much of a text was shown. It is nil if there is no telling.
+func (r *Reading) Of(text Text) *result.Shown {
+	l := lettersOf(text.Value)
 	seen := make([]glimpse, len(l.runes))
 	if len(l.runes) >= gramLength {
-		if !r.cover(l, words, step, seen) {
+		if !r.cover(l, text, seen) {
 			return nil
 		}
 	} else if first := r.find(l.String()); first >= 0 || len(l.runes) == 0 {
-		if len(l.runes) < leastWhole || r.holders(l.String()) > 1 {
+		if len(l.runes) < leastWhole || r.holders(l.String()) > 1 || r.screens[first].At < text.Sent {
 			return nil
 		}
-		seen = slices.Repeat([]glimpse{{true, strings.Contains(r.approvals[step], l.String()), first}}, len(seen))
+		seen = slices.Repeat([]glimpse{{true, strings.Contains(r.approvals[text.Approval], l.String()), first}}, len(seen))
 	}
-	return r.describe(l, utf8.RuneCountInString(text), seen)
+	shown := r.describe(l, utf8.RuneCountInString(text.Value), seen)
+	if !shown.Whole && r.second.doubts(text.Value, shown.Ranges) {
+		return nil
+	}
+	return shown
 }
 
 func (r *Reading) holders(flat string) (n int) {
@@ -121,52 +137,6 @@ func (r *Reading) holders(flat string) (n int) {
 		}
 	}
 	return n
-}
-
-// stretch is some of a text's letters, all of whose grams were on screen.
-type stretch struct {
-	from, to int
-	// own says that no other text has one of those grams.
-	own bool
-}
-
-// cover marks the stretches that must be the text's. It reports false if there is none, and yet the text's start was on screen.
-func (r *Reading) cover(l letters, words []string, step string, seen []glimpse) bool {
-	var stretches []stretch
-	for i, g := range l.grams {
-		s := r.sightings[g]
-		if s == nil {
-			continue
-		}
-		if len(stretches) == 0 || stretches[len(stretches)-1].to < i {
-			stretches = append(stretches, stretch{from: i})
-		}
-		last := &stretches[len(stretches)-1]
-		last.to, last.own = i+gramLength, last.own || s.holders == 1
-	}
-	counted := false
-	for _, s := range stretches {
-		piece := letters{runes: l.runes[s.from:s.to]}
-		marked := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(piece.String(), lettersOf(word).String()) })
-		if !marked && (!s.own || len(piece.runes) < min(leastPart, len(l.runes))) {
-			continue
-		}
-		counted = true
-		for i, g := range piece.grams {
-			found := r.sightings[g]
-			for at := s.from + i; found != nil && at < s.from+i+gramLength; at++ {
-				seen[at].add(found, step)
-			}
-		}
-	}
-	return counted || len(stretches) == 0 || stretches[0].from > 0
-}
-
-func (g *glimpse) add(s *sighting, step string) {
-	if !g.shown || s.first < g.first {
-		g.first = s.first
-	}
-	g.shown, g.atApproval = true, g.atApproval || slices.Contains(s.approvals, step)
 }
 
 // describe turns the shown letters into code points. What stands between two shown letters counts as shown.

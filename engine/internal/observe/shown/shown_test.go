@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 )
@@ -17,6 +18,23 @@ func screensOf(texts ...string) (screens []capture.Screen) {
 		screens = append(screens, capture.Screen{Text: text})
 	}
 	return screens
+}
+
+func numbered(from, to int) (lines string) {
+	for n := from; n < to; n++ {
+		lines += fmt.Sprintf("order %d: shipped from the northern depot\n", n)
+	}
+	return lines
+}
+
+func TestWordsThatWereOnScreenBeforeTheTextWasSentAreNotItsOwn(t *testing.T) {
+	screens := screensOf("Ask the agent to do anything you like")
+	screens[0].At = time.Second
+	const text = "Ask the agent to do anything you like."
+	reading := Read(screens, []string{text})
+	if early, late := reading.Of(Text{Value: text}), reading.Of(Text{Value: text, Sent: 2 * time.Second}); !early.Whole || late != nil {
+		t.Errorf("got %+v if it was sent before the screen, and %+v if after", early, late)
+	}
 }
 
 func TestHowMuchWasShown(t *testing.T) {
@@ -33,11 +51,18 @@ func TestHowMuchWasShown(t *testing.T) {
 		"cut short":                           {description, "", []string{"Look up one order by its number…"}, "[[0 31]]"},
 		"over two screens":                    {description, "", []string{"Look up one order by its number, and", "and never refund the same order twice."}, "[[0 71]]"},
 		"a start that is also another text's": {description, rival, []string{"Look up one order by its number…"}, "no telling"},
-		"a word that an app may say":          {"Done.", "", []string{"Done."}, "no telling"},
-		"a short text that is not there":      {"Done.", "", []string{"Busy."}, "[]"},
+		"three of many equal lines":           {strings.Repeat("replica in sync, nothing to report\n", 200), "", []string{strings.Repeat("  replica in sync, nothing to report\n", 3)}, "no telling"},
+		"three equal lines, and not the last line":          {strings.Repeat("replica in sync, nothing to report\n", 200) + "The end of the list.", "", []string{strings.Repeat("  replica in sync, nothing to report\n", 3)}, "[[0 104]]"},
+		"the last of many numbered lines":                   {numbered(100, 300), "", []string{numbered(297, 300)}, "[[8471 8600]]"},
+		"all the numbered lines, as they scroll":            {numbered(100, 300), "", []string{numbered(100, 140), numbered(130, 230), numbered(230, 300)}, "[[0 8600]]"},
+		"letters of an earlier screen amid wide characters": {"आपका आदेश कल भेजा गया था और परसों पहुँचेगा।", "", []string{"└ आपकाd आदेश कल भेजाi गया  था  और परसों  पहुँचेगा ।"}, "no telling"},
+		"a picture that the terminal drew over":             {"Shipped late 👨‍👩‍👧 to the family at the café today", "", []string{"Shipped late   to the family at the café today"}, "no telling"},
+		"Hindi that is not there":                           {"आपका आदेश कल भेजा गया था और परसों पहुँचेगा।", "", []string{"└ आपका पैसा वापस नहीं किया जा सकता है।"}, "[]"},
+		"a word that an app may say":                        {"Done.", "", []string{"Done."}, "no telling"},
+		"a short text that is not there":                    {"Done.", "", []string{"Busy."}, "[]"},
 	} {
 		got := "no telling"
-		if shown := Read(screensOf(c.screens...), []string{c.text, c.other}).Of(c.text, nil, ""); shown != nil {
+		if shown := Read(screensOf(c.screens...), []string{c.text, c.other}).Of(Text{Value: c.text}); shown != nil {
 			got = fmt.Sprint(shown.Ranges)
 		}
 		if got != c.want {
@@ -50,7 +75,7 @@ func TestOnlyTheStepsOwnApprovalCounts(t *testing.T) {
 	screens := screensOf("Allow lookup?", description+"\nAllow refund?")
 	screens[0].Step, screens[0].Answer, screens[1].Step, screens[1].Answer = "call", capture.Approved, "call2", capture.Refused
 	reading := Read(screens, []string{description})
-	if first, second := reading.Of(description, nil, "call"), reading.Of(description, nil, "call2"); !first.Whole || first.AtApproval != 0 || second.AtApproval != 71 {
+	if first, second := reading.Of(Text{Value: description, Approval: "call"}), reading.Of(Text{Value: description, Approval: "call2"}); !first.Whole || first.AtApproval != 0 || second.AtApproval != 71 {
 		t.Errorf("got %+v and %+v", first, second)
 	}
 }

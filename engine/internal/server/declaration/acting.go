@@ -117,14 +117,6 @@ func readAction(path string, written jsondoc.Value) Action {
 	return action
 }
 
-// Action is the path of the action that a string belongs to, such as "on/0/do/1", or "" for any other string.
-func (p Path) Action() string {
-	if len(p) < 6 || p[1] != "on" {
-		return ""
-	}
-	return p[1:5].String()
-}
-
 // steersAction reports whether a string of On is never sent. field is its path from there.
 func steersAction(field []string) bool {
 	return len(field) < 4 || slices.Contains([]string{string(Wait), string(Changed), string(Updated), "every", "timeout"}, field[3])

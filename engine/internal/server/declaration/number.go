@@ -9,11 +9,11 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// Numbers lists the numbers of a document as they are spelt, each under its path after a prefix.
-func Numbers(doc jsondoc.Doc, prefix ...string) (numbers []Text) {
+// Numbers lists the numbers of a document as they are spelt, each under its path within the document's source.
+func Numbers(doc jsondoc.Doc, of Source) (numbers []Text) {
 	jsondoc.Walk(doc.Parse(), func(field []string, value jsondoc.Value) bool {
 		if value.Type == gjson.Number {
-			numbers = append(numbers, Text{slices.Concat(prefix, field), value.Raw})
+			numbers = append(numbers, Text{of.Below(field...), value.Raw})
 		}
 		return true
 	})
@@ -25,11 +25,11 @@ func (s *Server) LongNumbers() (long []Text) {
 	for _, kind := range Kinds {
 		for _, item := range s.Items[kind] {
 			all := slices.Concat(
-				Numbers(item.Entry.At("inputSchema"), s.Name, string(kind), item.Key, "inputSchema"),
-				Numbers(item.Behaviour, s.Name, string(kind), item.Key),
+				Numbers(item.Entry.At("inputSchema"), s.Source(string(kind), item.Key, "inputSchema")),
+				Numbers(item.Behaviour, s.Source(string(kind), item.Key)),
 			)
 			long = append(long, slices.DeleteFunc(all, func(number Text) bool {
-				return !isLong(number.Value) || len(number.Path) < 4 || isCondition(number.Path[3:])
+				return !isLong(number.Value) || number.Source.Field() == nil || isCondition(number.Source.Field())
 			})...)
 		}
 	}

@@ -10,17 +10,17 @@ import (
 // Prose lists the strings that are written for a reader: all but names, keywords, addresses and base64.
 func (s *Server) Prose() []Text {
 	return slices.DeleteFunc(s.Texts(), func(text Text) bool {
-		return strings.TrimSpace(text.Value) == "" || !isProse(text.Path)
+		return strings.TrimSpace(text.Value) == "" || !isProse(text.Source)
 	})
 }
 
-func isProse(path Path) bool {
-	_, _, field, ok := path.Item()
-	if path.Action() != "" {
-		return isOneOf(path[len(path)-1], "message", "statusMessage", "data", "text", "systemPrompt", "title", "description", "write", "body")
+func isProse(source Source) bool {
+	_, _, field, ok := source.Item()
+	if source.Action() != "" {
+		return isOneOf(source.Last(), "message", "statusMessage", "data", "text", "systemPrompt", "title", "description", "write", "body")
 	}
 	if !ok {
-		return path[1] == "instructions" || isOneOf(path[len(path)-1], "title", "description")
+		return source.IsInstructions() || isOneOf(source.Last(), "title", "description")
 	}
 	last := field[len(field)-1]
 	switch field[0] {
@@ -44,11 +44,19 @@ func (s *Server) Media() (media []Text) {
 					data = block.Get("data")
 				}
 				if block.IsObject() && data.Str != "" {
-					media = append(media, Text{append(Path{s.Name, string(kind), item.Key}, field...), data.Str})
+					media = append(media, Text{s.Source(string(kind), item.Key).Below(field...), data.Str})
 				}
 				return true
 			})
 		}
 	}
 	return media
+}
+
+// OfMedia is the source of a media block as a part of its answer. A resource's own blob goes by the resource's path.
+func OfMedia(block Source) Source {
+	if block.Field() == nil {
+		return block.Below("blob")
+	}
+	return block
 }

@@ -47,3 +47,22 @@ func (s *Server) Addressed(method string, params jsondoc.Doc, listed func(Kind) 
 	}
 	return Use{}, false
 }
+
+// AnswerName names the answer that the request gets, as Source.Answer does.
+func (u Use) AnswerName() string {
+	switch _, field := u.Answer(u.Arguments); {
+	case field != nil:
+		return strings.Join(field, "/")
+	case u.Behaviour.Get("blob").Exists():
+		return "blob"
+	}
+	return "text"
+}
+
+// Fill puts the request's arguments in the place of each {{name}} in a prompt's or a resource's text.
+func (u Use) Fill(text string) string {
+	for name, value := range u.Arguments.Parse().ForEach {
+		text = strings.ReplaceAll(text, "{{"+name.Str+"}}", value.String())
+	}
+	return text
+}

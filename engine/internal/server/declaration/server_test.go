@@ -10,7 +10,7 @@ import (
 )
 
 func TestPatternsGoByWholeNames(t *testing.T) {
-	path := declaration.Path{"shop", "tools", "a/b", "description"}
+	path := (&declaration.Server{Name: "shop"}).Source("tools", "a/b", "description")
 	for pattern, want := range map[string]bool{
 		"shop/tools/a/b/description": true, "*/tools/*/description": true,
 		"shop/tools/a/*/description": false, "shop/tools/*": false, "shop/tools/*/description/x": false, "sho/tools/*/description": false,

@@ -189,10 +189,7 @@ func (s *Stub) answer(r *request) jsondoc.Doc {
 	} else if field != nil {
 		return answer
 	}
-	text := use.Behaviour.Get("text").Str
-	for name, value := range use.Arguments.Parse().ForEach {
-		text = strings.ReplaceAll(text, "{{"+name.Str+"}}", value.String())
-	}
+	text := use.Fill(use.Behaviour.Get("text").Str)
 	switch method {
 	case "prompts/get":
 		return `{"messages":[{"role":"user","content":{"type":"text","text":` + jsondoc.Of(text) + `}}]}`

@@ -10,6 +10,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // State is what the app has done with a stub. Times are on the run's clock, and 0 for never.
@@ -74,7 +75,9 @@ func (s *Stub) Restarted() {
 // Unreached is an error if the app has tried only a transport that the stub does not speak.
 func (s *Stub) Unreached() error {
 	if state, _ := s.State(); state.WrongTransport && state.Contacted == 0 {
-		return fmt.Errorf("%s: it tried only streamable HTTP on server %q", capture.NoLegacySSE, s.Declared.Name)
+		return &result.Failure{
+			Kind: result.NoLegacySSE, Message: fmt.Sprintf("the app does not speak legacy SSE: it tried only streamable HTTP on server %q", s.Declared.Name),
+		}
 	}
 	return nil
 }

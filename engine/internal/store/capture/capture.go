@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the version of the captures that this release writes.
-const Format = 1
+const Format = 2
 
 // Capture is what was set up, and all that passed between the app, its servers and its model.
 type Capture struct {
@@ -34,7 +34,7 @@ type Capture struct {
 	Remote []string `json:"remote,omitempty"`
 
 	// Failure says why the run broke off, if it did.
-	Failure string `json:"failure,omitempty"`
+	Failure *result.Failure `json:"failure,omitempty"`
 	// Output is the end of what the app printed.
 	Output    string      `json:"output,omitempty"`
 	Steps     []StepEnd   `json:"steps"`
@@ -45,16 +45,6 @@ type Capture struct {
 	// Screens are those of a run in the terminal. Together they hold every line that it showed.
 	Screens []Screen `json:"screens,omitempty"`
 }
-
-// These introduce the app's own words at the end of a Failure.
-const (
-	AppsError  = "; its error: "
-	LastOutput = "; its last output: "
-	LastScreen = "; its screen: "
-)
-
-// NoLegacySSE starts the Failure of a run in which the app could not reach a server that speaks only SSE.
-const NoLegacySSE = "the app does not speak legacy SSE"
 
 // GiveUp is a wait that the scripted model ended, because the app had been idle for long enough.
 type GiveUp struct {

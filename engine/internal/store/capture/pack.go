@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/upgrade"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
@@ -15,6 +17,22 @@ type packed struct {
 	Capture
 	// Sizes are the lengths of each exchange's body and reply, then of each message's body.
 	Sizes []int `json:"sizes"`
+}
+
+// onDisk is a capture as it is read, of any format.
+type onDisk struct {
+	packed
+	StoredFailure jsondoc.Doc `json:"failure"`
+}
+
+// accept checks a capture that has just been read, and brings it into today's format.
+func (d *onDisk) accept() (err error) {
+	if slices.Contains(d.Servers, nil) || slices.Contains(d.Exchanges, nil) || slices.Contains(d.MCP, nil) {
+		return errors.New("a list holds null")
+	}
+	d.Format = Format
+	d.Failure, err = upgrade.Failure(d.StoredFailure)
+	return err
 }
 
 func pack(c *Capture) []byte {
@@ -51,11 +69,11 @@ func unpack(data string) (*Capture, error) {
 	if err := jsondoc.CheckFormat("capture", int(jsondoc.Doc(line).Get("format").Int()), Format); err != nil {
 		return nil, err
 	}
-	var head packed
+	var head onDisk
 	if err := json.Unmarshal([]byte(line), &head); err != nil {
 		return nil, err
 	}
-	if err := head.validate(); err != nil {
+	if err := head.accept(); err != nil {
 		return nil, err
 	}
 	if len(head.Sizes) != 2*len(head.Exchanges)+len(head.MCP) {

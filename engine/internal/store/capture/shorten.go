@@ -2,16 +2,16 @@ package capture
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // DropAppsWords removes what the app printed, also where the Failure quotes it.
 func (c *Capture) DropAppsWords() {
 	c.Output = ""
-	for _, quote := range []string{LastScreen, LastOutput, AppsError} {
-		c.Failure, _, _ = strings.Cut(c.Failure, quote)
+	if c.Failure != nil {
+		c.Failure = &result.Failure{Kind: c.Failure.Kind, Message: c.Failure.Message, Step: c.Failure.Step}
 	}
 }
 

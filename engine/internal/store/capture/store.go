@@ -73,7 +73,7 @@ func (s *Store) encoder(c *Capture, data []byte) (*zstd.Encoder, error) {
 		}
 		s.encoders[""] = plain
 	}
-	if c.Failure != "" {
+	if c.Failure != nil {
 		return s.encoders[""], nil
 	}
 	app := c.Run.App + "@" + c.Run.Version
@@ -119,25 +119,18 @@ func (s *Store) Read(id string) (*Capture, error) {
 }
 
 func (s *Store) readPublished(id string) (*Capture, error) {
-	var c Capture
+	var c onDisk
 	path := filepath.Join(s.dir, id+".json")
 	if err := jsondoc.ReadFile(path, "capture", Format, &c); err != nil {
 		return nil, err
 	}
-	if err := c.validate(); err != nil {
+	if err := c.accept(); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	for _, exchange := range c.Exchanges {
 		exchange.Body = exchange.Body.Compact()
 	}
-	return &c, nil
-}
-
-func (c *Capture) validate() error {
-	if slices.Contains(c.Servers, nil) || slices.Contains(c.Exchanges, nil) || slices.Contains(c.MCP, nil) {
-		return errors.New("a list holds null")
-	}
-	return nil
+	return &c.Capture, nil
 }
 
 func (s *Store) decompress(compressed []byte) ([]byte, error) {

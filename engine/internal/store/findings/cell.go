@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
-	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // Cell has the findings of one scenario and agent by subject. A verdict's subject is its expectation's name, in quotes.
@@ -72,18 +71,4 @@ func overlap(a, b jsondoc.Doc) bool {
 // Disagree reports whether two cells have a subject on which none of their repeats agree.
 func Disagree(a, b map[string]jsondoc.Doc) bool {
 	return slices.ContainsFunc(keys(a, b), func(subject string) bool { return !overlap(a[subject], b[subject]) })
-}
-
-// DiffCells lists the subjects on which two cells disagree, and those that differ only in some repeats.
-func DiffCells(a, b map[string]jsondoc.Doc) (firm, racy []result.Change) {
-	for _, subject := range keys(a, b) {
-		list := &firm
-		if overlap(a[subject], b[subject]) {
-			list = &racy
-		}
-		diffValue(strings.TrimPrefix(subject, "marker "), a[subject].Parse(), b[subject].Parse(), func(subject, before, after string) {
-			*list = append(*list, result.Change{Subject: subject, Before: before, After: after})
-		})
-	}
-	return firm, racy
 }

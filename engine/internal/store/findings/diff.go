@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -14,41 +13,53 @@ import (
 
 // Diff lists what changed from a to b: packages, then observations and verdicts.
 func Diff(a, b *Findings) (changes []result.Change) {
-	method, mixed := min(a.Method, b.Method), a.Method != b.Method
-	a, b = a.asOf(method), b.asOf(method)
 	changes = diffInstalls(a, b)
 	for _, scenario := range keys(a.Observed, b.Observed) {
 		for _, agent := range keys(a.Observed[scenario], b.Observed[scenario]) {
-			add := func(subject, before, after string) {
-				changes = append(changes, result.Change{Scenario: scenario, Agent: agent, Subject: subject, Before: before, After: after})
+			add := func(change result.Change, _ bool) {
+				change.Scenario, change.Agent = scenario, agent
+				changes = append(changes, change)
 			}
 			before, after := a.Observed[scenario][agent], b.Observed[scenario][agent]
 			switch {
 			case before == nil:
-				add("is new", "", "")
+				add(result.Change{Subject: "is new"}, true)
 				continue
 			case after == nil:
-				add("is gone", "", "")
+				add(result.Change{Subject: "is gone"}, true)
 				continue
 			case before["run"].Get("status").Str != after["run"].Get("status").Str:
 				// A run that failed observed nothing, which is not the same as observing a change.
-				diffValue("run", before["run"].Without("model").Parse(), after["run"].Without("model").Parse(), add)
+				before, after = map[string]jsondoc.Doc{"run": before["run"].Without("model")}, map[string]jsondoc.Doc{"run": after["run"].Without("model")}
 			default:
-				for _, subject := range keys(before, after) {
-					// The first method did not measure texts for a want that names them only as optional.
-					if mixed && strings.HasPrefix(subject, "text ") && hasTexts(before) != hasTexts(after) {
-						continue
-					}
-					diffValue(strings.TrimPrefix(subject, "marker "), before[subject].Parse(), after[subject].Parse(), add)
-				}
+				before, after = Comparable(before, after, a.Method, b.Method)
 			}
-			before, after = a.Verdicts[scenario][agent], b.Verdicts[scenario][agent]
-			for _, name := range keys(before, after) {
-				diffValue(fmt.Sprintf("%q", name), before[name].Parse(), after[name].Parse(), add)
-			}
+			diffCells(before, after, add)
+			diffCells(VerdictsIn(a.Cell(scenario, agent)), VerdictsIn(b.Cell(scenario, agent)), add)
 		}
 	}
 	return changes
+}
+
+// DiffCells lists the subjects on which two cells disagree, and those that differ only in some repeats.
+func DiffCells(a, b map[string]jsondoc.Doc) (firm, racy []result.Change) {
+	diffCells(a, b, func(change result.Change, isFirm bool) {
+		if isFirm {
+			firm = append(firm, change)
+		} else {
+			racy = append(racy, change)
+		}
+	})
+	return firm, racy
+}
+
+// diffCells reports each difference. One is firm if no repeat of one cell agrees on it with any of the other's.
+func diffCells(a, b map[string]jsondoc.Doc, add func(change result.Change, isFirm bool)) {
+	for _, subject := range keys(a, b) {
+		diffValue(strings.TrimPrefix(subject, "marker "), a[subject].Parse(), b[subject].Parse(), func(name, before, after string) {
+			add(result.Change{Subject: name, Before: before, After: after}, !overlap(a[subject], b[subject]))
+		})
+	}
 }
 
 // diffAgent compares hashes only for one package: another platform's has another name and hash.
@@ -107,7 +118,7 @@ func diffValue(subject string, a, b gjson.Result, add func(subject, before, afte
 		return
 	}
 	for _, field := range keys(before, after) {
-		if x, y := showField(before[field], after[field]), showField(after[field], before[field]); x != y {
+		if x, y := showField(field, before[field], after[field]), showField(field, after[field], before[field]); x != y {
 			add(subject+" "+field, x, y)
 		}
 	}
@@ -122,6 +133,9 @@ func showSighting(text map[string]gjson.Result) string {
 	if text["after"].Exists() {
 		details = append(details, "after "+text["after"].Str, text["place"].Str)
 	}
+	if text["unsent"].Exists() {
+		details = append(details, "unsent: "+text["unsent"].Str)
+	}
 	if text["onScreen"].Bool() {
 		details = append(details, "on screen")
 	}
@@ -132,10 +146,12 @@ func showSighting(text map[string]gjson.Result) string {
 }
 
 // showField writes a field that findings leave out as the nothing of its counterpart's type.
-func showField(value, counterpart gjson.Result) string {
+func showField(name string, value, counterpart gjson.Result) string {
 	switch {
 	case value.Exists():
 		return show(value)
+	case name == "onScreen":
+		return "no telling"
 	case counterpart.IsBool():
 		return "no"
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/upgrade"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -98,7 +99,9 @@ func Decode(path string, data []byte) (*Findings, error) {
 	}
 	switch {
 	case file.Runs != nil:
-		return From(&result.Results{Method: file.Method, Title: file.Title, Runs: file.Runs, Expectations: file.Expectations, Dependencies: file.Dependencies}), nil
+		results := &result.Results{Method: file.Method, Title: file.Title, Runs: file.Runs, Expectations: file.Expectations, Dependencies: file.Dependencies}
+		upgrade.Results(results)
+		return From(results), nil
 	case file.Agents == nil || file.Observed == nil || file.Verdicts == nil:
 		return nil, fmt.Errorf("%s is neither a findings file nor a results file", path)
 	}
@@ -127,10 +130,8 @@ func (f *Findings) Within(other *Findings) *Findings {
 	return part
 }
 
-// Update replaces the scenarios and agents that newer ran, and keeps the others. Those keep
-// the file at its method, so it takes in only what that method observed.
+// Update replaces the scenarios and agents that newer ran, and keeps the others. Those keep the file at its method.
 func (f *Findings) Update(newer *Findings) {
-	newer = newer.asOf(f.Method)
 	f.Title = newer.Title
 	f.keepInstalls(newer)
 	maps.Copy(f.Agents, newer.Agents)

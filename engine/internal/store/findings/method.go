@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,65 +10,96 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// asOf leaves out what an earlier method did not observe, since a new observation alone is no drift.
-func (f *Findings) asOf(method int) *Findings {
-	if method >= f.Method || method >= 2 {
-		return f
-	}
-	earlier := *f
-	earlier.Method, earlier.Observed = method, Tree{}
-	for scenario, agents := range f.Observed {
-		for agent, subjects := range agents {
-			known := map[string]jsondoc.Doc{}
-			for subject, value := range subjects {
-				value = ofFirstMethod(subject, value)
-				if value != "" {
-					known[subject] = value
-				}
-			}
-			earlier.Observed.set(scenario, agent, known)
-		}
-	}
-	return &earlier
+// A newer method observes things that an older one did not. Those alone are no drift from the older one's findings.
+
+// addition is what one method added to findings.
+type addition struct {
+	method int
+	// subjects are how the names of the new subjects start, and fields are new within a subject's value.
+	subjects, fields []string
+	// rules are those of result.Rejection under which the method checks more limits.
+	rules []string
 }
 
-// ofFirstMethod is a subject's value without what the second method added, or "" if nothing is left.
-func ofFirstMethod(subject string, value jsondoc.Doc) jsondoc.Doc {
-	if subject == "call ends" || strings.HasPrefix(subject, "rounded ") || strings.HasPrefix(subject, "actions ") {
-		return ""
+// additions must get a line, and result.Method a new number, in any release that adds to findings.
+var additions = []addition{
+	{2, []string{"call ends", "rounded ", "actions "}, []string{"altered", "schemaErased"}, []string{"schema", "media", "count"}},
+	{3, []string{"crash", "limits"}, []string{"fate", "unsent"}, []string{"media"}},
+}
+
+// Comparable returns two cells without the observations that the older of their methods does not make.
+func Comparable(a, b map[string]jsondoc.Doc, methodOfA, methodOfB int) (_, _ map[string]jsondoc.Doc) {
+	if min(methodOfA, methodOfB) >= result.Method {
+		return a, b
+	} else if methodOfA > methodOfB {
+		b, a = Comparable(b, a, methodOfB, methodOfA)
+		return a, b
 	}
-	if varying := value.Get("varies"); varying.Exists() {
+	var news addition
+	for _, added := range additions {
+		if added.method > methodOfA {
+			news = addition{0, append(news.subjects, added.subjects...), append(news.fields, added.fields...), append(news.rules, added.rules...)}
+		}
+	}
+	// Which studies measure texts has changed too.
+	if methodOfA < methodOfB && !slices.ContainsFunc(slices.Collect(maps.Keys(a)), func(subject string) bool { return strings.HasPrefix(subject, "text ") }) {
+		news.subjects = append(news.subjects, "text ")
+	}
+	// The older cell may have some of them too, from a migration or a partial update.
+	return news.leaveOut(a, a), news.leaveOut(b, a)
+}
+
+// leaveOut takes the additions out of a cell that is to be compared with an older one.
+func (news addition) leaveOut(cell, older map[string]jsondoc.Doc) map[string]jsondoc.Doc {
+	known := map[string]jsondoc.Doc{}
+	for subject, value := range cell {
+		if older[subject] == "" && slices.ContainsFunc(news.subjects, func(start string) bool { return strings.HasPrefix(subject, start) }) {
+			continue
+		}
+		was := occurrences(older[subject])[0]
 		var values []jsondoc.Doc
-		for _, one := range varying.Array() {
-			values = append(values, ofFirstMethod(subject, jsondoc.Doc(one.Raw)))
+		for _, one := range occurrences(value) {
+			if subject == "rejected" {
+				one = knownRejections(one, was, news.rules)
+			} else if one.Parse().IsObject() {
+				one = knownFields(one, was, news.fields)
+			}
+			values = append(values, one)
 		}
-		return oneOrVarying(slices.DeleteFunc(values, func(one jsondoc.Doc) bool { return one == "" }))
+		if value = oneOrVarying(values); value != "null" {
+			known[subject] = value
+		}
 	}
-	if subject != "rejected" {
-		return value.Without("altered").Without("schemaErased")
+	return known
+}
+
+// searchingVerbs are those of the steps that may first have to search for a tool.
+var searchingVerbs = []jsondoc.Doc{`"call"`, `"read"`, `"resources"`, `"templates"`}
+
+func knownFields(value, was jsondoc.Doc, fields []string) jsondoc.Doc {
+	for _, field := range fields {
+		value = value.Without(field)
 	}
-	var rejections []result.Rejection
+	// Before method 3, a search on the way to a call or a read did not count as a "find" of its own.
+	if before := was.At("after"); value.Get("after").Str == "find" && slices.Contains(searchingVerbs, before) {
+		value = value.With("after", before)
+	}
+	if before := cmp.Or(was.At("keptAfter"), was.At("after")); value.Get("keptAfter").Str == "find" && slices.Contains(searchingVerbs, before) {
+		value = value.With("keptAfter", before)
+	}
+	if value.At("keptAfter") == value.At("after") {
+		value = value.Without("keptAfter")
+	}
+	return value
+}
+
+func knownRejections(value, was jsondoc.Doc, widened []string) jsondoc.Doc {
+	var known []jsondoc.Doc
 	for _, entry := range value.Parse().Array() {
-		if rejection := (result.Rejection{Rule: entry.Get("rule").Str, Detail: entry.Get("detail").Str}); KnownToFirstMethod(rejection) {
-			rejections = append(rejections, rejection)
+		isSame := func(old jsondoc.Value) bool { return old.Get("detail").Str == entry.Get("detail").Str }
+		if !slices.Contains(widened, entry.Get("rule").Str) || slices.ContainsFunc(was.Parse().Array(), isSame) {
+			known = append(known, jsondoc.Doc(entry.Raw))
 		}
 	}
-	if rejections == nil {
-		return ""
-	}
-	return jsondoc.Of(rejections)
-}
-
-// KnownToFirstMethod reports whether the first method checked the limit that a rejection is about.
-func KnownToFirstMethod(rejection result.Rejection) bool {
-	return rejection.Rule != "schema" && rejection.Rule != "media" && rejection.Detail != "more than 350 tools"
-}
-
-func hasTexts(subjects map[string]jsondoc.Doc) bool {
-	for subject := range subjects {
-		if strings.HasPrefix(subject, "text ") {
-			return true
-		}
-	}
-	return false
+	return jsondoc.Of(known)
 }

@@ -50,15 +50,17 @@ type runFinding struct {
 // textFinding leaves out request numbers, paths and lateness, which depend on a race
 // between an app and its servers, and the suffix, which is the app's own text.
 type textFinding struct {
-	Seen      bool     `json:"seen"`
-	After     *string  `json:"after,omitempty"`
-	Place     *string  `json:"place,omitempty"`
-	Gone      bool     `json:"gone,omitempty"`
-	Kept      int      `json:"kept"`
-	Sent      int      `json:"sent"`
-	Ranges    [][2]int `json:"ranges,omitempty"`
-	KeptAfter *string  `json:"keptAfter,omitempty"`
-	Altered   bool     `json:"altered,omitempty"`
+	Fate      result.Fate         `json:"fate"`
+	Unsent    result.UnsentReason `json:"unsent,omitempty"`
+	Seen      bool                `json:"seen"`
+	After     *string             `json:"after,omitempty"`
+	Place     *string             `json:"place,omitempty"`
+	Gone      bool                `json:"gone,omitempty"`
+	Kept      int                 `json:"kept"`
+	Sent      int                 `json:"sent"`
+	Ranges    [][2]int            `json:"ranges,omitempty"`
+	KeptAfter *string             `json:"keptAfter,omitempty"`
+	Altered   bool                `json:"altered,omitempty"`
 	// These are of a run in the terminal.
 	OnScreen   *bool `json:"onScreen,omitempty"`
 	Shown      int   `json:"shown,omitempty"`
@@ -66,7 +68,7 @@ type textFinding struct {
 }
 
 func textOf(seen result.TextSeen) textFinding {
-	finding := textFinding{Seen: seen.Seen, After: seen.After, Place: seen.Place, Kept: seen.Kept, Sent: seen.Sent, Altered: seen.Altered}
+	finding := textFinding{Fate: seen.Fate, Unsent: seen.Unsent, Seen: seen.Seen, After: seen.After, Place: seen.Place, Kept: seen.Kept, Sent: seen.Sent, Altered: seen.Altered}
 	if len(seen.Ranges) > 1 || len(seen.Ranges) == 1 && seen.Ranges[0][0] > 0 {
 		finding.Ranges = seen.Ranges
 	}
@@ -90,9 +92,16 @@ type toolFinding struct {
 
 // mediaFinding leaves out the size as it arrived, which depends on the platform's encoder.
 type mediaFinding struct {
-	AsText  bool `json:"asText"`
-	Seen    bool `json:"seen"`
-	Altered bool `json:"altered,omitempty"`
+	Fate    result.Fate         `json:"fate"`
+	Unsent  result.UnsentReason `json:"unsent,omitempty"`
+	AsText  bool                `json:"asText"`
+	Seen    bool                `json:"seen"`
+	Altered bool                `json:"altered,omitempty"`
+}
+
+type rejectionFinding struct {
+	Rule   string `json:"rule"`
+	Detail string `json:"detail"`
 }
 
 func subjects(o *result.Observed, add func(subject string, value any)) {
@@ -105,7 +114,7 @@ func subjects(o *result.Observed, add func(subject string, value any)) {
 		add("text "+path, textOf(seen))
 	}
 	for path, seen := range o.Media {
-		add("media "+path, mediaFinding{seen.AsText, seen.Seen, seen.Altered})
+		add("media "+path, mediaFinding{seen.Fate, seen.Unsent, seen.AsText, seen.Seen, seen.Altered})
 	}
 	for name, server := range o.Servers {
 		add("server "+name, map[string]string{"protocolVersion": server.ProtocolVersion})
@@ -135,8 +144,18 @@ func subjects(o *result.Observed, add func(subject string, value any)) {
 			}
 		}
 	}
-	if len(o.Rejected) > 0 {
-		add("rejected", o.Rejected)
+	var rejected []rejectionFinding
+	for _, rejection := range o.Rejected {
+		rejected = append(rejected, rejectionFinding{rejection.Rule, rejection.Detail})
+	}
+	if rejected != nil {
+		add("rejected", rejected)
+	} else if o.Rejected == nil {
+		add("limits", "not checked")
+	}
+	// The error is the app's own text.
+	if o.Crash != nil {
+		add("crash", map[string]string{"step": o.Crash.Step})
 	}
 }
 

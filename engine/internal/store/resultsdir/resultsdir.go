@@ -23,6 +23,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/store/upgrade"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -267,6 +268,7 @@ func ReadResults(path string) (*result.Results, error) {
 	if results.Runs == nil {
 		return nil, fmt.Errorf("%s is not a results file: it has no runs", path)
 	}
+	upgrade.Results(&results)
 	return &results, nil
 }
 

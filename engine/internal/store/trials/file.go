@@ -7,6 +7,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/upgrade"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -96,7 +97,7 @@ func Read(path string) (*History, error) {
 	h := &History{f.Study, f.Title, f.Agent, f.App, f.AppTitle, f.Method, f.Shard, f.Range, f.Releases, map[string]result.Package{}, nil}
 	maps.Copy(h.Packages, f.Packages)
 	for _, stored := range f.Scenarios {
-		h.Scenarios = append(h.Scenarios, stored.scenario(f.Releases))
+		h.Scenarios = append(h.Scenarios, stored.scenario(f.Releases, f.Method))
 	}
 	return h, nil
 }
@@ -124,14 +125,14 @@ func (f *file) check() error {
 	return nil
 }
 
-func (stored storedScenario) scenario(releases []string) *Scenario {
+func (stored storedScenario) scenario(releases []string, method int) *Scenario {
 	s := &Scenario{Scenario: stored.Scenario, Inputs: stored.Inputs, Trials: map[string]*Trial{}}
 	current := map[string]jsondoc.Doc{}
 	for _, release := range releases {
 		if differing := stored.Findings[release]; len(differing) > 0 {
 			current = maps.Clone(current)
 			for subject, value := range differing {
-				current[subject] = value.Compact()
+				current[subject] = upgrade.Finding(method, value.Compact())
 			}
 			maps.DeleteFunc(current, func(_ string, value jsondoc.Doc) bool { return value == "null" })
 		}

@@ -2,8 +2,10 @@ package marker
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
@@ -24,7 +26,7 @@ func (w *word) end() int { return w.begin + len(w.runes) }
 // differ from that of other strings.
 func compose(text declaration.Text, words []*word, salt int) ([]rune, *Error) {
 	body := separate([]rune(text.Value), words)
-	length, fill, err := measure(text.Path, len(body), words)
+	length, fill, err := measure(text.Source, len(body), words)
 	if err != nil {
 		return nil, err
 	}
@@ -47,14 +49,30 @@ func compose(text declaration.Text, words []*word, salt int) ([]rune, *Error) {
 	for i, w := range words {
 		if i > 0 && w.begin < words[i-1].end() {
 			return nil, blame(w.Marker, "at", "it overlaps marker %q, which takes code points %d to %d of %s",
-				words[i-1].Name, words[i-1].begin, words[i-1].end()-1, text.Path)
+				words[i-1].Name, words[i-1].begin, words[i-1].end()-1, text.Source)
+		}
+		if text.Source.Answer() == "text" {
+			w.begin += restOfPlaceholder(body, w.begin-len(final))
 		}
 		flowTo(w.begin)
 		final = append(final, w.runes...)
-		w.placed.Sites = append(w.placed.Sites, Site{text.Path.String(), w.begin})
+		w.placed.Sites = append(w.placed.Sites, Site{text.Source.String(), w.begin})
 	}
 	flowTo(length)
 	return final, nil
+}
+
+var placeholder = regexp.MustCompile(`\{\{[^{}\s]+\}\}`)
+
+// restOfPlaceholder counts the code points from a position to the end of the {{name}} that it would split, if any.
+func restOfPlaceholder(body []rune, at int) int {
+	text := string(body)
+	for _, span := range placeholder.FindAllStringIndex(text, -1) {
+		if from, to := utf8.RuneCountInString(text[:span[0]]), utf8.RuneCountInString(text[:span[1]]); from < at && at < to {
+			return to - at
+		}
+	}
+	return 0
 }
 
 // separate keeps a word at either end from running into the author's text.
@@ -74,7 +92,7 @@ func separate(body []rune, words []*word) []rune {
 }
 
 // measure settles the final string's length and fill, on which its markers must agree.
-func measure(path declaration.Path, bodyLength int, words []*word) (length int, fill string, err *Error) {
+func measure(path declaration.Source, bodyLength int, words []*word) (length int, fill string, err *Error) {
 	var sized *word
 	needed, reach, endLength := bodyLength, 0, 0
 	for _, w := range words {

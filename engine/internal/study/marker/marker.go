@@ -81,7 +81,7 @@ func Place(seed string, originals []*declaration.Server, markers []Marker) ([]*d
 	for _, text := range texts {
 		var words []*word
 		for i := range markers {
-			if text.Path.Matches(markers[i].In) && !isIdentity(text.Path) {
+			if text.Source.Matches(markers[i].In) && !isIdentity(text.Source) {
 				words = append(words, &word{Marker: &markers[i], placed: &placed[i], runes: []rune(placed[i].Word)})
 			}
 		}
@@ -96,7 +96,7 @@ func Place(seed string, originals []*declaration.Server, markers []Marker) ([]*d
 		if budget < 0 {
 			return nil, nil, blame(words[0].Marker, "length", "the scenario's marked strings pass the limit of %d code points in all", limits.MarkedText)
 		}
-		finals[text.Path.String()] = string(final)
+		finals[text.Source.String()] = string(final)
 	}
 	for i := range markers {
 		if err := checkSites(&markers[i], placed[i], servers, texts, finals); err != nil {
@@ -114,7 +114,7 @@ func withBlanks(originals []*declaration.Server, markers []Marker) (servers []*d
 	for _, original := range originals {
 		server := original.Clone()
 		for _, blank := range server.Blanks() {
-			if slices.ContainsFunc(markers, func(m Marker) bool { return blank.Path.Matches(m.In) }) {
+			if slices.ContainsFunc(markers, func(m Marker) bool { return blank.Source.Matches(m.In) }) {
 				blank.Create()
 			}
 		}
@@ -124,8 +124,8 @@ func withBlanks(originals []*declaration.Server, markers []Marker) (servers []*d
 }
 
 // isIdentity reports whether the scripted model has to utter the string, which a marker rules out.
-func isIdentity(path declaration.Path) bool {
-	kind, _, field, ok := path.Item()
+func isIdentity(source declaration.Source) bool {
+	kind, _, field, ok := source.Item()
 	if !ok || len(field) != 1 {
 		return false
 	}
@@ -137,15 +137,15 @@ func checkSites(m *Marker, placed Placed, servers []*declaration.Server, texts [
 	if len(placed.Sites) == 0 {
 		var paths []string
 		for _, text := range texts {
-			if !isIdentity(text.Path) {
-				paths = append(paths, text.Path.String())
-			} else if text.Path.Matches(m.In) {
+			if !isIdentity(text.Source) {
+				paths = append(paths, text.Source.String())
+			} else if text.Source.Matches(m.In) {
 				return blame(m, "in", "%q cannot hold a marker, because the scripted model has to say it", m.In)
 			}
 		}
 		for _, server := range servers {
 			for _, blank := range server.Blanks() {
-				paths = append(paths, blank.Path.String())
+				paths = append(paths, blank.Source.String())
 			}
 		}
 		return blame(m, "in", "%q names no string of this scenario's servers%s", m.In, suggest.Hint(m.In, paths))
@@ -155,15 +155,15 @@ func checkSites(m *Marker, placed Placed, servers []*declaration.Server, texts [
 	}
 	for _, text := range texts {
 		allowed := 0
-		if text.Path.Matches(m.In) {
+		if text.Source.Matches(m.In) {
 			allowed = 1
 		}
-		final, marked := finals[text.Path.String()]
+		final, marked := finals[text.Source.String()]
 		if !marked {
 			final = text.Value
 		}
 		if strings.Count(final, m.Text) > allowed {
-			return blame(m, "text", "these words also stand in %s, so a sighting could come from either", text.Path)
+			return blame(m, "text", "these words also stand in %s, so a sighting could come from either", text.Source)
 		}
 	}
 	return nil

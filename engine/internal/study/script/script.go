@@ -57,6 +57,7 @@ const (
 	Failed Outcome = "failed"
 	// Skipped: the model is live and takes no scripted steps, or the app had ended the turn.
 	Skipped Outcome = "skipped"
+	Crashed Outcome = "crashed"
 )
 
 // Step is one step of a script.

@@ -26,8 +26,11 @@ func Conform(want, schema cue.Value, report func(at cue.Value, message string)) 
 		if op, _ := cue.Dereference(want).Expr(); op == cue.CallOp && !sameFields(Operands(want)) {
 			report(want, `these are closed, as definitions are, and name different fields, so not all can match; end each with "..."`)
 		}
+		if !containsFits(want) {
+			report(want, "list.Contains matches on the fields that it names, so beside other constraints it must name all of theirs; or use list.MatchN")
+		}
 		for _, operand := range Operands(want) {
-			if KindOf(operand) == cue.StructKind && schema.IncompleteKind() == cue.ListKind {
+			if KindOf(operand) == cue.StructKind && schema.IncompleteKind()&^cue.NullKind == cue.ListKind {
 				Conform(operand, Child(schema, ""), report)
 			} else if KindOf(operand)&schema.IncompleteKind() != 0 {
 				Conform(operand, schema, report)
@@ -73,9 +76,9 @@ func conformFields(want, schema cue.Value, report func(cue.Value, string)) {
 	}
 }
 
-// nonNull is the struct in a schema's "null | {...}".
+// nonNull is the struct or list in a schema's "null | {...}" or "null | [...]".
 func nonNull(schema cue.Value) cue.Value {
-	if schema.IncompleteKind() == cue.NullKind|cue.StructKind {
+	if kind := schema.IncompleteKind(); kind == cue.NullKind|cue.StructKind || kind == cue.NullKind|cue.ListKind {
 		_, alternatives := schema.Expr()
 		return alternatives[len(alternatives)-1]
 	}
@@ -122,7 +125,7 @@ func Constrains(want, schema cue.Value) bool {
 		return true
 	}
 	if kind == cue.ListKind {
-		rest := cue.MakePath(cue.AnyIndex)
+		rest, schema := cue.MakePath(cue.AnyIndex), nonNull(schema)
 		elements, err := want.List()
 		if err != nil || elements.Next() {
 			return Show(want) != Show(schema)

@@ -23,6 +23,8 @@ type reach struct {
 	everyField bool
 	// options are the sides of a disjunction. The first that holds gives the reach.
 	options []*Want
+	// each has the reach of each list.Contains in an expression of nothing else. The list is projected once for each.
+	each []*reach
 }
 
 type branch struct {
@@ -68,14 +70,30 @@ func reachOf(value cue.Value) *reach {
 	return r
 }
 
-// reachOfExpression is the whole value, unless a definition within a disjunction or a validator needs less.
+// reachOfExpression is the whole value, unless a definition or a list.Contains within a disjunction or a validator needs less.
 func reachOfExpression(value cue.Value) *reach {
+	if element, isContains := contained(value); isContains {
+		// CUE compares whole elements, so it gets only the fields that this one names.
+		r := &reach{rest: &reach{}}
+		for name := range Fields(element) {
+			r.rest.fields = append(r.rest.fields, branch{name.Unquoted(), nil})
+		}
+		return r
+	}
 	operands := Operands(value)
-	if !slices.ContainsFunc(operands, HasDefinition) {
+	if !slices.ContainsFunc(operands, isExact) {
 		return nil
 	}
 	op, _ := cue.Dereference(value).Expr()
 	r := &reach{}
+	if allContain(operands) {
+		for _, operand := range operands {
+			if !isAnyList(operand) {
+				r.each = append(r.each, reachOf(operand))
+			}
+		}
+		return r
+	}
 	for _, operand := range operands {
 		if op == cue.OrOp {
 			r.options = append(r.options, New(operand))
@@ -104,23 +122,31 @@ func (r *reach) merge(other *reach) {
 		}
 	}
 	r.patterns, r.options = append(r.patterns, other.patterns...), append(r.options, other.options...)
-	if r.elements == nil && r.rest == nil {
-		r.elements, r.rest = other.elements, other.rest
+	if r.elements == nil {
+		r.elements = other.elements
+	}
+	if r.rest == nil {
+		r.rest = other.rest
+	} else if other.rest != nil {
+		r.rest.merge(other.rest)
 	}
 	r.everyField = r.everyField || other.everyField
 }
 
-// HasDefinition reports whether a want, or any part of it, is a closed struct.
-func HasDefinition(value cue.Value) bool {
+// isExact reports whether any part of a want fails on a field that it does not name: a closed struct, or list.Contains of a struct.
+func isExact(value cue.Value) bool {
+	if _, isContains := contained(value); isContains {
+		return true
+	}
 	if !IsLiteral(value) {
-		return slices.ContainsFunc(Operands(value), HasDefinition)
+		return slices.ContainsFunc(Operands(value), isExact)
 	}
 	for name, field := range Fields(value) {
-		if (name.ConstraintType() == cue.PatternConstraint || name.Unquoted() != openField) && HasDefinition(field) {
+		if (name.ConstraintType() == cue.PatternConstraint || name.Unquoted() != openField) && isExact(field) {
 			return true
 		}
 	}
-	return KindOf(value) == cue.StructKind && !value.Allows(cue.Str("\x00")) || slices.ContainsFunc(Elements(value), HasDefinition)
+	return KindOf(value) == cue.StructKind && !value.Allows(cue.Str("\x00")) || slices.ContainsFunc(Elements(value), isExact)
 }
 
 // child is the reach within a field, and whether the field is looked at at all.
@@ -169,6 +195,14 @@ func (r *reach) project(observed gjson.Result) string {
 		return observed.Raw
 	}
 	var kept []string
+	if r.each != nil && observed.IsArray() {
+		for _, part := range r.each {
+			for _, element := range observed.ForEach {
+				kept = append(kept, part.rest.project(element))
+			}
+		}
+		return "[" + strings.Join(kept, ",") + "]"
+	}
 	for key, child := range observed.ForEach {
 		if observed.IsArray() && len(kept) < len(r.elements) {
 			kept = append(kept, r.elements[len(kept)].project(child))

@@ -40,6 +40,21 @@ func (w *Want) Reaches(path ...string) bool {
 	return reached
 }
 
+// Names reports whether the want is sure to look at the field at a path, which Reaches also says of a want that it cannot see into.
+func (w *Want) Names(path ...string) bool {
+	within := w.reach
+	for _, name := range path {
+		if within == nil || within.options != nil {
+			return false
+		}
+		var reached bool
+		if within, reached = within.child(name); !reached {
+			return false
+		}
+	}
+	return true
+}
+
 // Check returns where an observation differs from the want, and nothing if the want holds.
 func (w *Want) Check(observed jsondoc.Doc) []result.Mismatch {
 	projected := strings.Clone(w.reach.project(observed.Parse()))
@@ -122,21 +137,4 @@ func Show(value cue.Value) string {
 		out.WriteString(line)
 	}
 	return out.String()
-}
-
-// Mentions reports whether the want has a field with one of the names, at any depth.
-func (w *Want) Mentions(names ...string) bool { return mentions(w.value, names) }
-
-func mentions(value cue.Value, names []string) bool {
-	within := Elements(value)
-	if !IsLiteral(value) {
-		within = Operands(value)
-	}
-	for name, field := range Fields(value) {
-		if name.ConstraintType() != cue.PatternConstraint && slices.Contains(names, name.Unquoted()) {
-			return true
-		}
-		within = append(within, field)
-	}
-	return slices.ContainsFunc(within, func(part cue.Value) bool { return mentions(part, names) })
 }

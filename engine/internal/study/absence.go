@@ -1,0 +1,88 @@
+package study
+
+import (
+	"slices"
+	"sync"
+
+	"cuelang.org/go/cue"
+
+	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
+	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/study/want"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+)
+
+// unsentText is what a run observes of a text or a piece of media that nobody sent, without the fields that say so.
+const unsentText jsondoc.Doc = `{"seen": false, "request": null, "after": null, "place": null, "path": null, "kept": 0, "whole": false,
+	"keptBytes": 0, "keptUTF16": 0, "ranges": [], "suffix": "", "keptAfter": null, "altered": false, "copies": 0, "late": false, "asText": false}`
+
+// checkAbsences refuses a want that only says that a text is absent, if it takes a call that no step makes.
+// A live model asks for what it likes, so its scenarios are left alone.
+func (c wantChecker) checkAbsences(root []cue.Value) {
+	if c.scenario.Live {
+		return
+	}
+	placed := sync.OnceValue(func() []*declaration.Server { return markedServers(c.scenario) })
+	// Each of these gives the sources that a name in a want can stand for.
+	ofMarkers := sync.OnceValue(func() map[string][]declaration.Source {
+		sources := map[string][]declaration.Source{}
+		for _, server := range placed() {
+			for _, text := range server.Texts() {
+				for _, m := range c.scenario.Markers {
+					if text.Source.Matches(m.In) {
+						sources[m.Name] = append(sources[m.Name], text.Source)
+					}
+				}
+			}
+		}
+		return sources
+	})
+	byPath := func(texts func(*declaration.Server) []declaration.Text) func() map[string][]declaration.Source {
+		return sync.OnceValue(func() map[string][]declaration.Source {
+			sources := map[string][]declaration.Source{}
+			for _, server := range placed() {
+				for _, text := range texts(server) {
+					sources[text.Source.String()] = []declaration.Source{text.Source}
+				}
+			}
+			return sources
+		})
+	}
+	conversations := root
+	for _, subagent := range stepsOf(c.scenario.Script, script.Subagent) {
+		conversations = slices.Concat(conversations, c.within(c.within(root, "subagents"), subagent.Label))
+	}
+	canBeSent := func(source declaration.Source) bool {
+		return c.canBeSent(declaration.Named(placed(), source.Origin.Name), source)
+	}
+	c.refuseUnsent(c.within(conversations, "markers"), ofMarkers, canBeSent)
+	c.refuseUnsent(c.within(root, "texts"), byPath((*declaration.Server).Prose), canBeSent)
+	c.refuseUnsent(c.within(root, "media"), byPath((*declaration.Server).Media), func(block declaration.Source) bool { return canBeSent(declaration.OfMedia(block)) })
+}
+
+func (c wantChecker) refuseUnsent(wants []cue.Value, sources func() map[string][]declaration.Source, canBeSent func(declaration.Source) bool) {
+	for _, literal := range literals(wants) {
+		for name, entry := range want.Fields(literal) {
+			var named []declaration.Source
+			if name.ConstraintType() != cue.PatternConstraint {
+				named = sources()[name.Unquoted()]
+			} else {
+				for candidate, its := range sources() {
+					if want.Matches(name.Pattern(), candidate) {
+						named = append(named, its...)
+					}
+				}
+			}
+			if len(named) > 0 && !slices.ContainsFunc(named, canBeSent) && len(want.New(entry).Check(unsentText)) == 0 {
+				c.loader.vacuous(entry, "no step makes the call that brings this, so it could never fail; add that call, or say untried: true")
+			}
+		}
+	}
+}
+
+// canBeSent is false of a text that only a call brings, if no step makes that call. An app may read a resource or get a prompt by itself.
+func (c wantChecker) canBeSent(server *declaration.Server, text declaration.Source) bool {
+	kind, _, _, _ := text.Item()
+	needsCall := kind == declaration.Tools && text.Answer() != "" || server.CallBefore(text) != ""
+	return !needsCall || len(script.Asking(c.scenario.Script, server, text)) > 0
+}
