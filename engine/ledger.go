@@ -36,6 +36,8 @@ type ledger struct {
 	dependencies sync.Map
 	// programs has the source of each program, by its hash.
 	programs sync.Map
+	// evidence gets that of each run, by its ID, unless it is nil.
+	evidence *sync.Map
 }
 
 func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
@@ -120,7 +122,13 @@ func (l *ledger) enter(i int, c *capture.Capture) {
 		l.runs[i].Fail(&result.Failure{Kind: result.OtherInputs, Message: "its capture was made from other inputs; run it again with --resume"})
 		return
 	}
-	l.runs[i] = observe.Run(c, observe.Options(job.Scenario.MeasureFor(job.Agent.Name)))
+	if options := observe.Options(job.Scenario.MeasureFor(job.Agent.Name)); l.evidence == nil {
+		l.runs[i] = observe.Run(c, options)
+	} else {
+		evidence := observe.Evidence(c, options)
+		l.runs[i] = evidence.Run
+		l.evidence.Store(planned.ID, evidence)
+	}
 	if len(c.Dependencies) > 0 {
 		l.dependencies.Store(planned.ID, share(l, c.Dependencies))
 	}

@@ -50,7 +50,7 @@ func Merge(dirs []string, out string, overwrite bool) (*result.Results, error) {
 			}
 		}
 	}
-	results, err := (&Stored{merged, own}).Check(nil)
+	results, err := (&Stored{folder: merged, own: own}).Check(nil)
 	if err != nil {
 		return nil, err
 	}

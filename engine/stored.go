@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -22,6 +23,8 @@ type Stored struct {
 	folder *resultsdir.Folder
 	// own is the folder's copy of its study, once it is loaded.
 	own *study.Study
+	// evidence has what CheckForPage has gathered, by run.
+	evidence sync.Map
 }
 
 // Open opens a results folder or a published site.
@@ -67,7 +70,12 @@ func (s *Stored) Audit() (*result.Audit, error) {
 }
 
 // Check judges the captures again, by another study's expectations if against is not nil. It writes nothing.
-func (s *Stored) Check(against *Study) (*result.Results, error) {
+func (s *Stored) Check(against *Study) (*result.Results, error) { return s.check(against, nil) }
+
+// CheckForPage is Check by the folder's own study. It also keeps the runs' evidence, so that Page need not observe them again.
+func (s *Stored) CheckForPage() (*result.Results, error) { return s.check(nil, &s.evidence) }
+
+func (s *Stored) check(against *Study, evidence *sync.Map) (*result.Results, error) {
 	judged := *s.folder
 	var by *study.Study
 	if against == nil {
@@ -90,6 +98,9 @@ func (s *Stored) Check(against *Study) (*result.Results, error) {
 		return nil, err
 	}
 	l := newLedger(by, &judged, jobs)
+	if len(jobs) <= mostEvidence {
+		l.evidence = evidence
+	}
 	err = l.eachCapture(func(i int, c *capture.Capture) error {
 		l.enter(i, c)
 		return nil
@@ -145,6 +156,9 @@ func (s *Stored) capture(id string) (*capture.Capture, error) {
 
 // Evidence shows what stands behind a run's observation.
 func (s *Stored) Evidence(id string) (*result.Evidence, error) {
+	if kept, found := s.evidence.LoadAndDelete(id); found {
+		return kept.(*result.Evidence), nil
+	}
 	own, err := s.Study()
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,8 @@ Several results, or any history, give an atlas: one site with a page for each be
 			if options.Out == "" {
 				return errors.New("name the site's folder with --out")
 			}
+			// Most of the heap is the text of requests, which costs little to collect and much to keep twice.
+			debug.SetGCPercent(40)
 			if err := publish.Site(cmd.Context(), args, options); err != nil {
 				return err
 			}

@@ -81,5 +81,5 @@ func addHistory(sources *site.Sources, source string, aside *staging) error {
 		return fmt.Errorf("%s is a second history of agent %q in study %q", source, h.Agent, h.Study)
 	}
 	sources.Histories = append(sources.Histories, name)
-	return aside.write(filepath.Join(aside.dir, atlasHistories, name), site.NewScrubber().Scrub(h.Text()))
+	return aside.write(filepath.Join(aside.dir, atlasHistories, name), []byte(site.NewScrubber().Scrub(string(h.Text()))))
 }

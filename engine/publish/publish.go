@@ -2,6 +2,7 @@
 package publish
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -75,15 +76,11 @@ type publisher struct {
 }
 
 func (p *publisher) file(name string, data []byte) error {
-	return p.aside.write(filepath.Join(p.to, filepath.FromSlash(name)), p.scrubber.Scrub(data))
+	return p.aside.write(filepath.Join(p.to, filepath.FromSlash(name)), []byte(p.scrubber.Scrub(string(data))))
 }
 
 // write checks the site before it seals it: its own evidence must give the same findings as the raw captures.
 func (p *publisher) write() error {
-	original, err := p.from.Check(nil)
-	if err != nil {
-		return err
-	}
 	published, err := p.writeStudy()
 	if err != nil {
 		return err
@@ -91,16 +88,12 @@ func (p *publisher) write() error {
 	if err := copyCaptures(p.from, published, p.writeCapture); err != nil {
 		return err
 	}
-	results, err := published.Check(nil)
+	results, err := published.CheckForPage()
 	if err != nil {
 		return err
 	}
-	expected := findings.From(original)
-	if err := jsondoc.Decode(p.scrubber.Scrub(expected.Text()), expected); err != nil {
+	if err := p.checkFindings(findings.From(results)); err != nil {
 		return err
-	}
-	if changes := findings.Diff(expected.Within(findings.From(results)), findings.From(results)); len(changes) > 0 {
-		return &engine.BrokenOff{Cause: fmt.Errorf("masking the evidence would change a finding (%v); publish with --raw", changes[0])}
 	}
 	if err := published.Folder().WriteResults(results); err != nil {
 		return err
@@ -114,6 +107,27 @@ func (p *publisher) write() error {
 		return err
 	}
 	return errors.Join(p.aside.write(filepath.Join(p.to, site.PageName), page), manifest.Seal(p.to), manifest.Pack(p.to))
+}
+
+// checkFindings holds the site's findings against those of the raw captures. The stored results have
+// those already, so the captures are observed again only if those results are missing, older or different.
+func (p *publisher) checkFindings(found *findings.Findings) error {
+	differences := func(original *result.Results) []result.Change {
+		expected := findings.From(original)
+		_ = jsondoc.Decode([]byte(p.scrubber.Scrub(string(expected.Text()))), expected) // scrubbing only swaps letters
+		return findings.Diff(expected.Within(found), found)
+	}
+	if stored, err := p.from.Results(); err == nil && stored.Method == result.Method && len(differences(stored)) == 0 {
+		return nil
+	}
+	original, err := p.from.Check(nil)
+	if err != nil {
+		return err
+	}
+	if changes := differences(original); len(changes) > 0 {
+		return &engine.BrokenOff{Cause: fmt.Errorf("masking the evidence would change a finding (%v); publish with --raw", changes[0])}
+	}
+	return nil
 }
 
 // writeAudit derives the audit, if there is one, from the site's own results.
@@ -153,16 +167,21 @@ func (p *publisher) writeStudy() (*engine.Stored, error) {
 	}
 	request := p.from.Folder().Request
 	request.Study.Shown, request.Origin = resultsdir.StudyName, ""
-	scrubbed, err := (&resultsdir.Folder{Dir: p.to, Request: request}).Study()
-	if err != nil {
-		return nil, err
-	}
-	request.Digest = scrubbed.Digest()
 	makeCaptures := func() error { return os.MkdirAll(filepath.Join(p.to, resultsdir.CapturesName), 0o755) }
 	if err := errors.Join(p.file(resultsdir.RequestName, jsondoc.Indented(request)), p.aside.guard(makeCaptures)); err != nil {
 		return nil, err
 	}
-	return engine.Open(p.to)
+	published, err := engine.Open(p.to)
+	if err != nil {
+		return nil, err
+	}
+	// Scrubbing may have touched the study.
+	scrubbed, err := published.Study()
+	if err != nil {
+		return nil, err
+	}
+	published.Folder().Request.Digest = scrubbed.Digest()
+	return published, p.file(resultsdir.RequestName, jsondoc.Indented(published.Folder().Request))
 }
 
 // copyCaptures calls write, in parallel, with each capture of one folder and its job in the other folder's study.
@@ -193,5 +212,13 @@ func (p *publisher) writeCapture(c *capture.Capture, job study.Job) error {
 	}
 	// Scrubbing may have touched the study.
 	c.Inputs = job.Scenario.Inputs(job.Agent)
-	return p.file(resultsdir.CapturesName+"/"+c.Run.ID+".json", jsondoc.Indented(c))
+	file, err := os.Create(filepath.Join(p.to, resultsdir.CapturesName, c.Run.ID+".json"))
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(file, 1<<16)
+	for piece := range c.Published {
+		out.WriteString(p.scrubber.Scrub(piece))
+	}
+	return errors.Join(out.Flush(), file.Close())
 }

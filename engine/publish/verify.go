@@ -87,7 +87,7 @@ func (v *Verification) derive(dir string, manifest *site.Manifest, options Verif
 	if err != nil {
 		return err
 	}
-	derived, err := s.Check(nil)
+	derived, err := s.CheckForPage()
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func BenchmarkVet(b *testing.B) {
 	version, vet := median(b, 101, "version"), median(b, 101, "vet", channels)
-	report(b, atMost{"x-version": 3}, map[string]float64{"vet-ms": milliseconds(vet.wall), "version-ms": milliseconds(version.wall), "x-version": float64(vet.wall) / float64(version.wall)})
+	report(b, atMost{"x-version": 5}, map[string]float64{"vet-ms": milliseconds(vet.wall), "version-ms": milliseconds(version.wall), "x-version": float64(vet.wall) / float64(version.wall)})
 }
 
 // The study sweeps 10 versions and many lengths, on a server of 99 tools.

@@ -18,10 +18,11 @@ import (
 type receivedCall struct {
 	server      *declaration.Server
 	first, last *mcpRequest
+	// tool is the key of the tool that it names.
+	tool string
 }
 
-func (c receivedCall) tool() string { return c.server.ToolKey(c.first.Body.Get("params.name").Str) }
-func (c receivedCall) ref() string  { return c.server.Name + "/" + c.tool() }
+func (c receivedCall) ref() string { return c.server.Name + "/" + c.tool }
 
 // until is when the call ended, or the end of time.
 func (c receivedCall) until() time.Duration { return cmp.Or(c.last.end, math.MaxInt64) }
@@ -34,7 +35,7 @@ func (o *observer) receivedCalls() (calls []receivedCall) {
 			if !request.FromApp || request.Method() != "tools/call" || continued[request] {
 				continue
 			}
-			call := receivedCall{server, request, request}
+			call := receivedCall{server, request, request, server.ToolKey(request.Body.Get("params.name").Str)}
 			for next := log.continuation(request); next != nil; next = log.continuation(next) {
 				call.last, continued[next] = next, true
 			}
@@ -51,7 +52,7 @@ func describeCalls(received []receivedCall) []result.Call {
 	var busyUntil time.Duration
 	for i, call := range received {
 		calls[i] = result.Call{
-			Server: call.server.Name, Tool: strings.Clone(call.tool()),
+			Server: call.server.Name, Tool: strings.Clone(call.tool),
 			Arguments: object(call.first.Body.At("params.arguments")), Meta: object(call.first.Body.At("params._meta")),
 			Answered:  call.last.answer != "" && call.last.answer.Get("result.resultType").Str != "input_required",
 			Cancelled: call.last.cancelled,

@@ -21,6 +21,8 @@ type conversation struct {
 	samples   []*sample
 	byText    map[sampleKey]*sample
 	byContent map[*wire.Content][]*sample
+	// results has the id of each call's result, with the first request that holds it.
+	results []callResult
 
 	// These are worked out on first use.
 	matches    map[*toolaccess.Target]toolaccess.Match
@@ -30,6 +32,21 @@ type conversation struct {
 	replying   map[place]*string
 	found      finds
 	marked     []trace
+}
+
+type callResult struct {
+	id    string
+	first *request
+}
+
+// answeredIn is the first request that holds the result of a call, or nil.
+func (c *conversation) answeredIn(call string) *request {
+	for _, found := range c.results {
+		if (wire.Text{Call: found.id}).Answers(call) {
+			return found.first
+		}
+	}
+	return nil
 }
 
 // request is one request of a conversation.
@@ -67,7 +84,10 @@ func (s *sample) seen() *align.Seen {
 }
 
 func (o *observer) conversation(name string, steps []script.Step) *conversation {
-	o.conversations[name] = &conversation{observer: o, steps: steps, byText: map[sampleKey]*sample{}, byContent: map[*wire.Content][]*sample{}, replying: map[place]*string{}}
+	o.conversations[name] = &conversation{
+		observer: o, steps: steps, byText: map[sampleKey]*sample{}, byContent: map[*wire.Content][]*sample{},
+		replying: map[place]*string{},
+	}
 	return o.conversations[name]
 }
 
@@ -77,6 +97,9 @@ func (c *conversation) add(parsed *wire.Request, exchange *capture.Exchange) {
 	for _, part := range parsed.Parts {
 		samples, known := c.byContent[part.Content]
 		if !known {
+			for _, id := range part.Results {
+				c.results = append(c.results, callResult{id, r})
+			}
 			for _, text := range part.Texts {
 				if text.Place.IsContext() {
 					samples = append(samples, c.sample(r, part, text))

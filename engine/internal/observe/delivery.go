@@ -15,6 +15,8 @@ type delivery struct {
 	place
 	// next is the conversation's first request after that.
 	next *request
+	// calls are the ids of the scripted calls that led to it.
+	calls []string
 }
 
 // deliveries reads them from the MCP log. An answer that no request led to cannot have arrived.
@@ -28,8 +30,11 @@ func (c *conversation) deliveries() []delivery {
 		if server == nil {
 			continue
 		}
-		if use, isUse := useOf(server, m); isUse && c.requestAfter(m) != nil {
-			c.delivered = append(c.delivered, delivery{place{server.Name, use.Kind, use.Key, use.AnswerName()}, c.requestAfter(m)})
+		use, isUse := useOf(server, m)
+		if next := c.requestAfter(m); isUse && next != nil {
+			d := delivery{place: place{server.Name, use.Kind, use.Key, use.AnswerName()}, next: next}
+			d.calls = c.callsOf(d)
+			c.delivered = append(c.delivered, d)
 		}
 	}
 	return c.delivered
@@ -49,7 +54,7 @@ func (c *conversation) carries(d delivery, in *sample) bool {
 		return false
 	}
 	if c.observer.capture.Run.Mode == result.Scripted && in.Call != "" {
-		return in.Answers(c.callsOf(d)...)
+		return in.Answers(d.calls...)
 	}
 	return in.first == d.next
 }

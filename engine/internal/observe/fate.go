@@ -81,11 +81,12 @@ func (c *conversation) replyingStep(text declaration.Source) *string {
 	if _, known := c.replying[at]; !known {
 		c.replying[at] = nil
 		steps := script.Asking(c.steps, c.observer.serverOf(text), text)
-		// A call that matches another case gets that case's answer in this one's place.
-		for _, step := range script.Singly(c.steps) {
-			if kind == declaration.Tools && step.Verb == script.Call && step.Object == text.Origin.Name+"/"+key {
-				steps = append(steps, step)
+		if len(steps) == 0 && kind == declaration.Tools {
+			// A call that matches another case gets that case's answer in this one's place.
+			isOther := func(step script.Step) bool {
+				return step.Verb != script.Call || step.Object != text.Origin.Name+"/"+key
 			}
+			steps = slices.DeleteFunc(script.Singly(c.steps), isOther)
 		}
 		if first := slices.IndexFunc(steps, script.Step.GetsReply); first >= 0 {
 			c.replying[at] = &steps[first].Label

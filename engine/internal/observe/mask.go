@@ -18,16 +18,24 @@ import (
 // every line that holds a server's text or offers one of its tools.
 // If the options have a crash judged, the app's error stays too.
 func Mask(c *capture.Capture, options Options) {
-	m := &masker{verdicts: map[string]string{}, masks: map[string]string{}, lengths: map[int]int{}}
+	m := &masker{verdicts: map[string]string{}, masks: map[string]string{}, lengths: map[int]int{}, parts: map[[2]string]jsondoc.Doc{}}
 	if o, err := read(c); err == nil {
-		m.observer = o
+		m.observer, m.whole = o, slices.Clone(o.messages)
+		for _, placed := range c.Markers {
+			m.whole = append(m.whole, align.NewSent(placed.Word))
+		}
+		for _, server := range c.Servers {
+			for _, block := range server.Media() {
+				m.whole = append(m.whole, align.NewSent(block.Value))
+			}
+		}
 		for _, conversation := range o.conversations {
 			m.learn(conversation)
 		}
 	}
 	for _, exchange := range c.Exchanges {
 		if exchange.Body != "" {
-			exchange.Body = exchange.Body.MapStrings(m.mask)
+			exchange.Body = m.maskBody(exchange.Body)
 		}
 		if exchange.Kind != capture.Loop {
 			exchange.Reply = m.maskReply(exchange)
@@ -39,6 +47,17 @@ func Mask(c *capture.Capture, options Options) {
 	if isJudged {
 		c.Failure = failure
 	}
+}
+
+// maskBody masks each part of a request only once, since every request repeats those before it.
+func (m *masker) maskBody(body jsondoc.Doc) jsondoc.Doc {
+	return body.MapParts(func(path []string, part jsondoc.Doc) jsondoc.Doc {
+		key := [2]string{strings.Join(path[:min(1, len(path))], ""), string(part)}
+		if m.parts[key] == "" {
+			m.parts[key] = part.MapStrings(func(within []string, text string) string { return m.mask(slices.Concat(path, within), text) })
+		}
+		return m.parts[key]
+	})
 }
 
 // maskReply keeps only the token counts of a reply outside the loop, which may quote the app.
@@ -53,11 +72,15 @@ func (m *masker) maskReply(exchange *capture.Exchange) string {
 
 type masker struct {
 	observer *observer
+	// whole are the texts of which only a whole copy keeps its line: the user's messages, the markers' words and base64.
+	whole []*align.Sent
 	// verdicts has the masked form of each text that a model was shown. Any other text is masked whole.
 	verdicts map[string]string
 	// masks has the mask of each text so far, and lengths counts the texts of each length.
 	masks   map[string]string
 	lengths map[int]int
+	// parts has the masked form of each part of a body so far, by its field and its JSON.
+	parts map[[2]string]jsondoc.Doc
 }
 
 // masked is a text's mask. Texts that differ get masks that differ, which keeps a change between requests in view.
@@ -99,7 +122,7 @@ func (m *masker) learn(c *conversation) {
 	}
 	for r, part := range c.distinctParts {
 		for _, media := range part.Media {
-			m.keepMedia(r.exchange.Body, media.Data)
+			m.keepMedia(jsondoc.Doc(part.Raw), media.Data)
 		}
 		offers := slices.DeleteFunc(slices.Clone(c.observer.catalog.In(r.Request, part)), func(o toolaccess.Offer) bool { return !offered[o.Name] })
 		for _, offer := range offers {
@@ -118,8 +141,8 @@ func (m *masker) keep(text string) string {
 	return text
 }
 
-func (m *masker) keepMedia(body jsondoc.Doc, data string) {
-	body.MapStrings(func(_ []string, text string) string {
+func (m *masker) keepMedia(part jsondoc.Doc, data string) {
+	part.MapStrings(func(_ []string, text string) string {
 		if strings.HasSuffix(text, data) {
 			m.keep(text)
 		}
@@ -162,16 +185,8 @@ func (m *masker) learnText(text wire.Text, offers []toolaccess.Offer) {
 func (m *masker) serverSpans(text string) (spans []align.Span) {
 	in := &sample{Text: wire.Text{Value: text}}
 	seen := in.seen()
-	for _, message := range m.observer.messages {
-		spans = append(spans, message.Occurrences(seen)...)
-	}
-	for _, placed := range m.observer.capture.Markers {
-		spans = append(spans, align.NewSent(placed.Word).Occurrences(seen)...)
-	}
-	for _, server := range m.observer.capture.Servers {
-		for _, block := range server.Media() {
-			spans = append(spans, align.NewSent(block.Value).Occurrences(seen)...)
-		}
+	for _, whole := range m.whole {
+		spans = append(spans, whole.Occurrences(seen)...)
 	}
 	for _, s := range m.observer.sources {
 		if len(s.Value) < minMasked && !s.IsInstructions() && s.Value != text {

@@ -77,13 +77,13 @@ func (c *conversation) labelSearches() {
 			}
 		}
 	}
-	made := map[string]bool{}
 	for _, r := range c.requests {
-		if ids, mayHaveSearched := calls[r.label.Step]; mayHaveSearched {
-			made[r.label.Step] = made[r.label.Step] || slices.ContainsFunc(ids, func(id string) bool { return id != "" && r.Answers(id) })
-			if !made[r.label.Step] {
-				r.label.After = script.Find
-			}
+		isAnswered := func(id string) bool {
+			first := c.answeredIn(id)
+			return first != nil && first.number <= r.number
+		}
+		if ids, mayHaveSearched := calls[r.label.Step]; mayHaveSearched && !slices.ContainsFunc(ids, isAnswered) {
+			r.label.After = script.Find
 		}
 	}
 }

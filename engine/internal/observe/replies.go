@@ -34,8 +34,8 @@ func (c *conversation) replies(whole bool) map[string]*string {
 // lastWord is the result of the last of some calls that has one. The results before it only said that the app was still at work.
 func (c *conversation) lastWord(calls []string) (texts []string, answered bool) {
 	for _, call := range slices.Backward(calls) {
-		if at := slices.IndexFunc(c.requests, func(r *request) bool { return r.Answers(call) }); at >= 0 {
-			return resultTexts(c.requests[at], call), true
+		if r := c.answeredIn(call); r != nil {
+			return resultTexts(r, call), true
 		}
 	}
 	return nil, false

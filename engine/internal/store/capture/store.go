@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/google/renameio/v2"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
 
@@ -111,26 +111,12 @@ func (s *Store) Read(id string) (*Capture, error) {
 		// The cause stays text: a missing dictionary is not a missing capture.
 		return nil, fmt.Errorf("%s is damaged: %s", s.path(id), err.Error())
 	}
-	c, err := unpack(string(data))
+	// Nothing else holds these bytes, and a copy would double the memory that a large run takes.
+	c, err := unpack(unsafe.String(unsafe.SliceData(data), len(data)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.path(id), err)
 	}
 	return c, nil
-}
-
-func (s *Store) readPublished(id string) (*Capture, error) {
-	var c onDisk
-	path := filepath.Join(s.dir, id+".json")
-	if err := jsondoc.ReadFile(path, "capture", Format, &c); err != nil {
-		return nil, err
-	}
-	if err := c.accept(); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	for _, exchange := range c.Exchanges {
-		exchange.Body = exchange.Body.Compact()
-	}
-	return &c.Capture, nil
 }
 
 func (s *Store) decompress(compressed []byte) ([]byte, error) {

@@ -1,13 +1,16 @@
 package site
 
 import (
-	"archive/zip"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zip"
 )
 
 // ArchiveName is that of the one file that holds a whole site. It holds the manifest, so the manifest cannot list it.
@@ -20,6 +23,12 @@ func (m *Manifest) Pack(dir string) error {
 		return err
 	}
 	archive := zip.NewWriter(file)
+	// The files are packed one after another, so they can share a compressor.
+	quickest, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) {
+		quickest.Reset(out)
+		return quickest, nil
+	})
 	for _, name := range m.packed() {
 		err = errors.Join(err, addFile(archive, dir, name))
 	}
@@ -31,13 +40,14 @@ func (m *Manifest) packed() []string {
 }
 
 func addFile(archive *zip.Writer, dir, name string) error {
-	data, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
+	file, err := os.Open(filepath.Join(dir, filepath.FromSlash(name)))
 	if err != nil {
 		return err
 	}
+	defer file.Close()
 	entry, err := archive.Create(name)
 	if err == nil {
-		_, err = entry.Write(data)
+		_, err = io.Copy(entry, file)
 	}
 	return err
 }

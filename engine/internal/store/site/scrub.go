@@ -4,10 +4,10 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
@@ -16,7 +16,10 @@ import (
 
 // Scrubber overwrites this machine's API keys, home path and user name. It keeps
 // every length, so that measurements of a text that held one stay true.
-type Scrubber struct{ private *regexp.Regexp }
+type Scrubber struct {
+	// keys count wherever they stand, and names only as whole words.
+	keys, names []string
+}
 
 // commonAccounts say nothing about a person, and are ordinary words too.
 var commonAccounts = []string{"root", "user", "admin", "runner", "ubuntu", "node", "nobody", "test", "dev", "app", "build", "agent"}
@@ -29,12 +32,10 @@ func isCommon(account string) bool {
 
 // NewScrubber learns what is private from this process's environment.
 func NewScrubber() *Scrubber {
-	// An escape such as \n may stand right before a name, where a word boundary would miss it.
-	const before = `(?:^|\\[nt]|[^\pL\pN])`
-	var patterns []string
+	s := &Scrubber{}
 	for _, variable := range provider.KeyVariables() {
 		if key := strings.TrimSpace(os.Getenv(variable)); len(key) >= 8 && !secret.IsWord(key) {
-			patterns = append(patterns, "("+regexp.QuoteMeta(key)+")")
+			s.keys = append(s.keys, key)
 		}
 	}
 	homes, names := []string{os.Getenv("HOME")}, []string{os.Getenv("USER"), os.Getenv("LOGNAME")}
@@ -44,31 +45,60 @@ func NewScrubber() *Scrubber {
 	for _, home := range homes {
 		home = filepath.Clean(home)
 		if len(home) > 1 && filepath.IsAbs(home) {
-			patterns = append(patterns, before+"("+regexp.QuoteMeta(home)+`)\b`)
+			s.names = append(s.names, home)
 		}
 	}
 	for _, name := range names {
 		if len(name) > 2 && !isCommon(name) {
-			patterns = append(patterns, before+"("+regexp.QuoteMeta(name)+`)\b`)
+			s.names = append(s.names, name)
 		}
 	}
-	return &Scrubber{regexp.MustCompile(strings.Join(append(slices.Compact(patterns), "(\x00never)"), "|"))}
+	s.names = slices.Compact(s.names)
+	return s
 }
 
-// Scrub returns the data with each letter and digit of a private string replaced by x.
-func (s *Scrubber) Scrub(data []byte) []byte {
-	var out []byte
-	done := 0
-	for _, match := range s.private.FindAllSubmatchIndex(data, -1) {
-		group := 2 + slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 })
-		out = append(out, data[done:match[group]]...)
-		out = append(out, strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return 'x'
-			}
-			return r
-		}, string(data[match[group]:match[group+1]]))...)
-		done = match[group+1]
+// Scrub returns the text with each letter and digit of a private string replaced by x.
+func (s *Scrubber) Scrub(text string) string {
+	for _, key := range s.keys {
+		text = strings.ReplaceAll(text, key, overwritten(key))
 	}
-	return append(out, data[done:]...)
+	for _, name := range s.names {
+		if !strings.Contains(text, name) {
+			continue
+		}
+		pieces := strings.Split(text, name)
+		var out strings.Builder
+		for i, after := range pieces[1:] {
+			out.WriteString(pieces[i])
+			if endsWord(pieces[i]) && startsWord(after) {
+				out.WriteString(overwritten(name))
+			} else {
+				out.WriteString(name)
+			}
+		}
+		text = out.String() + pieces[len(pieces)-1]
+	}
+	return text
+}
+
+// endsWord reports whether a new word can start after a text. An escape such as \n ends with a letter, and yet ends a word.
+func endsWord(before string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return !isLetterOrDigit(last) || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, `\t`)
+}
+
+// startsWord reports whether a word can end before a text.
+func startsWord(after string) bool {
+	return after == "" || after[0] >= utf8.RuneSelf || after[0] != '_' && !isLetterOrDigit(rune(after[0]))
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func overwritten(private string) string {
+	return strings.Map(func(r rune) rune {
+		if isLetterOrDigit(r) {
+			return 'x'
+		}
+		return r
+	}, private)
 }

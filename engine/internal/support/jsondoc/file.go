@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"unicode"
@@ -20,6 +21,21 @@ import (
 func UTF8(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), data)
 	return text, err
+}
+
+// ReadText reads a file as UTF8 does, with no copy of it on the way.
+func ReadText(path string) (Doc, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(info.Size()))
+	}
+	_, err = io.Copy(&text, transform.NewReader(file, utf.BOMOverride(transform.Nop)))
+	return Doc(text.String()), err
 }
 
 // Decode reads a JSON file's bytes into value. An error names its line.
