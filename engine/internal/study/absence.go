@@ -2,7 +2,6 @@ package study
 
 import (
 	"slices"
-	"sync"
 
 	"cuelang.org/go/cue"
 
@@ -22,45 +21,19 @@ func (c wantChecker) checkAbsences(root []cue.Value) {
 	if c.scenario.Live {
 		return
 	}
-	placed := sync.OnceValue(func() []*declaration.Server { return markedServers(c.scenario) })
-	// Each of these gives the sources that a name in a want can stand for.
-	ofMarkers := sync.OnceValue(func() map[string][]declaration.Source {
-		sources := map[string][]declaration.Source{}
-		for _, server := range placed() {
-			for _, text := range server.Texts() {
-				for _, m := range c.scenario.Markers {
-					if text.Source.Matches(m.In) {
-						sources[m.Name] = append(sources[m.Name], text.Source)
-					}
-				}
-			}
-		}
-		return sources
-	})
-	byPath := func(texts func(*declaration.Server) []declaration.Text) func() map[string][]declaration.Source {
-		return sync.OnceValue(func() map[string][]declaration.Source {
-			sources := map[string][]declaration.Source{}
-			for _, server := range placed() {
-				for _, text := range texts(server) {
-					sources[text.Source.String()] = []declaration.Source{text.Source}
-				}
-			}
-			return sources
-		})
-	}
 	conversations := root
 	for _, subagent := range stepsOf(c.scenario.Script, script.Subagent) {
 		conversations = slices.Concat(conversations, c.within(c.within(root, "subagents"), subagent.Label))
 	}
 	canBeSent := func(source declaration.Source) bool {
-		return c.canBeSent(declaration.Named(placed(), source.Origin.Name), source)
+		return c.canBeSent(declaration.Named(c.marked.servers(), source.Origin.Name), source)
 	}
-	c.refuseUnsent(c.within(conversations, "markers"), ofMarkers, canBeSent)
-	c.refuseUnsent(c.within(root, "texts"), byPath((*declaration.Server).Prose), canBeSent)
-	c.refuseUnsent(c.within(root, "media"), byPath((*declaration.Server).Media), func(block declaration.Source) bool { return canBeSent(declaration.OfMedia(block)) })
+	c.refuseUnsent(c.within(conversations, "markers"), c.marked.markers, canBeSent)
+	c.refuseUnsent(c.within(root, "texts"), c.marked.prose, canBeSent)
+	c.refuseUnsent(c.within(root, "media"), c.marked.media, func(block declaration.Source) bool { return canBeSent(declaration.OfMedia(block)) })
 }
 
-func (c wantChecker) refuseUnsent(wants []cue.Value, sources func() map[string][]declaration.Source, canBeSent func(declaration.Source) bool) {
+func (c wantChecker) refuseUnsent(wants []cue.Value, sources sourcesByName, canBeSent func(declaration.Source) bool) {
 	for _, literal := range literals(wants) {
 		for name, entry := range want.Fields(literal) {
 			var named []declaration.Source

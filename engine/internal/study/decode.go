@@ -45,8 +45,9 @@ func (l *loader) decode() {
 		l.report(field(l.root, "scenarios"), "a study needs a scenario")
 	}
 	for _, scenario := range s.Scenarios {
+		marked := textsOf(scenario)
 		for name, value := range fields(field(values[scenario], "expect")) {
-			scenario.Expectations = append(scenario.Expectations, l.expectation(name, value, scenario))
+			scenario.Expectations = append(scenario.Expectations, l.expectation(name, value, scenario, marked))
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 )
 
-func (l *loader) expectation(name string, value cue.Value, scenario *Scenario) *Expectation {
+func (l *loader) expectation(name string, value cue.Value, scenario *Scenario, marked markedTexts) *Expectation {
 	e := &Expectation{
 		Name: name, Position: l.position(value), Want: field(value, "want"), Rate: field(value, "rate"),
 		Agents: choose(l, field(value, "agents"), "agent in this scenario", scenario.Agents, agentName),
@@ -22,7 +22,7 @@ func (l *loader) expectation(name string, value cue.Value, scenario *Scenario) *
 	if len(l.problems) == before && !want.Constrains(e.Want, l.definition("Observed")) {
 		l.report(e.Want, "this constrains nothing, so it could never fail")
 	}
-	l.checkWant(e, scenario)
+	l.checkWant(e, scenario, marked)
 	l.checkRate(e.Rate)
 	if beats := field(value, "beats"); beats.Exists() {
 		e.Beats = l.rival(beats, e, scenario)
@@ -58,6 +58,6 @@ func (l *loader) rival(value cue.Value, e *Expectation, scenario *Scenario) *Sce
 			l.report(value, "scenario %q does not run on agent %q", rival.Name, agent.Name)
 		}
 	}
-	l.checkWant(e, rival)
+	l.checkWant(e, rival, textsOf(rival))
 	return rival
 }

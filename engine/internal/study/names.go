@@ -9,7 +9,6 @@ import (
 	"cuelang.org/go/cue"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
-	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
@@ -30,11 +29,12 @@ type wantChecker struct {
 	loader   *loader
 	scenario *Scenario
 	tools    nameList
+	marked   markedTexts
 }
 
 // checkWant checks the names that a want uses, and has the scenario measure what it asks about.
-func (l *loader) checkWant(e *Expectation, scenario *Scenario) {
-	c := wantChecker{l, scenario, declare("tool", func() []string { return declaration.Refs(scenario.Servers, declaration.Tools) })}
+func (l *loader) checkWant(e *Expectation, scenario *Scenario, marked markedTexts) {
+	c := wantChecker{l, scenario, declare("tool", func() []string { return declaration.Refs(scenario.Servers, declaration.Tools) }), marked}
 	servers := declare("server", func() []string {
 		return names(scenario.Servers, func(server *declaration.Server) string { return server.Name })
 	})
@@ -70,8 +70,8 @@ func (l *loader) checkWant(e *Expectation, scenario *Scenario) {
 	c.keys(c.within(person, "arguments"), declare("argument", func() []string { return slices.Sorted(maps.Keys(script.Arguments(scenario.Script))) }))
 	c.texts(c.within(elementsOf(c.within(person, "dialogs")), "step"), stepNames(scenario.Script))
 	c.servers(c.keys(c.within(root, "servers"), servers))
-	c.keys(c.within(root, "texts"), declare("string", func() []string { return paths(scenario, (*declaration.Server).Prose) }))
-	c.keys(c.within(root, "media"), declare("media block", func() []string { return paths(scenario, (*declaration.Server).Media) }))
+	c.keys(c.within(root, "texts"), declare("string", func() []string { return slices.Sorted(maps.Keys(marked.prose())) }))
+	c.keys(c.within(root, "media"), declare("media block", func() []string { return slices.Sorted(maps.Keys(marked.media())) }))
 	c.texts(c.within(root, "firstCall"), c.tools)
 	calls := elementsOf(c.within(root, "calls"))
 	c.texts(c.within(calls, "server"), servers)
@@ -205,25 +205,6 @@ func elementsOf(wants []cue.Value) (found []cue.Value) {
 			found = append(found, literal)
 		}
 		found = append(found, want.Elements(literal)...)
-	}
-	return found
-}
-
-// markedServers are the scenario's servers with the strings that markers create.
-func markedServers(scenario *Scenario) []*declaration.Server {
-	servers, _, err := marker.Place(scenario.Name, scenario.Servers, scenario.Markers)
-	if err != nil {
-		return scenario.Servers // the marker has been reported
-	}
-	return servers
-}
-
-// paths lists the paths of some of the servers' strings.
-func paths(scenario *Scenario, texts func(*declaration.Server) []declaration.Text) (found []string) {
-	for _, server := range markedServers(scenario) {
-		for _, text := range texts(server) {
-			found = append(found, text.Source.String())
-		}
 	}
 	return found
 }

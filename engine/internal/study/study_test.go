@@ -243,3 +243,21 @@ func TestShardsPartitionTheRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAbsenceThatCouldNotFailIsRefused(t *testing.T) {
+	const marked = `scenarios: s: markers: r: in: "shop/tools/lookup/result/content/0/text"` + "\nscenarios: s: expect: e: want: "
+	for source, isRefused := range map[string]bool{
+		`markers: r: seen: false`: true,
+		`markers: r: kept: <5`:    true,
+		`texts: "shop/tools/lookup/result/content/0/text": seen: false`:                 true,
+		`markers: r: {seen: false, untried: true}`:                                      false,
+		`markers: r: fate: "unsent"`:                                                    false,
+		`markers: [string]: seen: false`:                                                false, // the instructions can come
+		`markers: r: seen: false` + "\nscenarios: s: script: [{call: \"shop/lookup\"}]": false,
+	} {
+		_, err := load(good + marked + source)
+		if got := err != nil && strings.Contains(err.Error(), "could never fail"); got != isRefused || err != nil && !got {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (l *loader) checkInterface(agent *Agent, value cue.Value) {
 		return
 	}
 	// A recipe that cannot be read is reported elsewhere.
-	if r, err := l.study.Recipes.Read(agent.App, agent.Settings()); err == nil && r.Terminal == nil {
+	if has, err := l.study.Recipes.HasTerminal(agent.App, agent.Settings()); err == nil && !has {
 		l.report(value, "the recipe of %s does not describe a terminal interface", agent.App)
 	}
 }

@@ -20,6 +20,8 @@ import (
 	"github.com/dyetrace/dyetrace/schema"
 )
 
+var runPath = cue.MakePath(cue.Str("run"))
+
 // Builtin lists the apps that need no recipe from the user.
 func Builtin() []string {
 	paths, _ := fs.Glob(schema.Apps, "apps/*.cue") // the pattern is well formed
@@ -48,19 +50,27 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 	if value, ok := b.recipes[app]; ok {
 		return value, nil
 	}
-	source, err := schema.Apps.ReadFile("apps/" + app + ".cue")
+	compiled, err := compileBuiltin(app)
 	if err != nil {
-		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s", app, strings.Join(Builtin(), ", "))
+		return cue.Value{}, err
 	}
 	if !b.definition.Exists() {
 		b.definition = cueschema.Definition("Recipe")
 	}
-	compiled := cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+"apps/"+app+".cue"))
 	if text := builtinProgram(app); text != nil {
 		compiled = compiled.FillPath(cue.ParsePath("program.text"), string(text))
 	}
 	b.recipes[app] = compiled.Unify(b.definition)
 	return b.recipes[app], nil
+}
+
+// compileBuiltin gives a built-in recipe as its file has it, without #Recipe.
+func compileBuiltin(app string) (cue.Value, error) {
+	source, err := schema.Apps.ReadFile("apps/" + app + ".cue")
+	if err != nil {
+		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s", app, strings.Join(Builtin(), ", "))
+	}
+	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+"apps/"+app+".cue")), nil
 }
 
 // builtinProgram is the source in apps/programs that is named after an app, or nil.
@@ -95,7 +105,7 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	if err != nil {
 		return err
 	}
-	text, err := value.FillPath(cue.MakePath(cue.Str("run")), RunField(settings, launch)).MarshalJSON()
+	text, err := value.FillPath(runPath, RunField(settings, launch)).MarshalJSON()
 	for _, target := range targets {
 		if err == nil {
 			err = jsondoc.Decode(text, target)
@@ -160,6 +170,20 @@ func (b *Book) Configures(app, transport string) bool {
 		_ = value.LookupPath(cue.ParsePath("transports")).Decode(&transports) // most recipes have no such field
 	}
 	return transports == nil || slices.Contains(transports, transport)
+}
+
+// HasTerminal reports whether an app's recipe describes a terminal interface. It does not hold a built-in recipe
+// against #Recipe, which would take longer than loading a small study.
+func (b *Book) HasTerminal(app string, settings Settings) (has bool, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	value, isOwn := b.own[app]
+	if !isOwn {
+		if value, err = compileBuiltin(app); err != nil {
+			return false, err
+		}
+	}
+	return value.FillPath(runPath, RunField(settings, Launch{})).LookupPath(cue.ParsePath("terminal")).Exists(), nil
 }
 
 // AllBuiltin has the recipe of every built-in app, without a version.

@@ -66,7 +66,7 @@ func checkArchive(dir string, found map[string]string) (differences []string) {
 		// The sizes come first, so that no entry is unpacked that is larger than the site's file.
 		info, err := fs.Stat(os.DirFS(dir), entry.Name)
 		if err != nil || info.Size() != entry.FileInfo().Size() || lacking[entry.Name] != hashOf(entry.Open()) {
-			differences = append(differences, ArchiveName+" holds a "+entry.Name+" that is not the site's")
+			differences = append(differences, ArchiveName+" holds a version of "+entry.Name+" that is not the site's")
 		}
 		delete(lacking, entry.Name)
 	}
