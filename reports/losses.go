@@ -142,7 +142,7 @@ func auditSummary(audit *result.Audit) string {
 	}
 	sentences := lossSentences(audit)
 	if audit.Losses == nil {
-		// An audit of the first release has only the rules that spoke.
+		// An audit of method 1 can lack its losses, and then has only the rules that spoke.
 		sentences = []string{fmt.Sprintf("Losses: %d.", counts[result.Loss])}
 	}
 	if audit.Gate != nil && len(audit.Gate.Overspent) > 0 {

@@ -24,7 +24,10 @@ var update = flag.Bool("update", false, "write the tables into docs/findings.md"
 // TestTheTablesOfTheFindingsPage makes each table that follows a comment "table: NAME" from the findings files.
 func TestTheTablesOfTheFindingsPage(t *testing.T) {
 	const page = "../docs/findings.md"
-	tables := map[string][][]string{"releases": releasesTable(), "clients": clientsTable(), "field-reports": reportsTable(), "histories": historiesTable(), "changes": changesTable()}
+	tables := map[string][][]string{
+		"releases": releasesTable(), "clients": clientsTable(), "crashes": crashesTable(),
+		"field-reports": reportsTable(), "histories": historiesTable(), "changes": changesTable(),
+	}
 	for name, rows := range byApp {
 		tables[name] = appsTable(rows)
 	}
@@ -112,15 +115,37 @@ func clientsTable() [][]string {
 	return append([][]string{header}, rows...)
 }
 
+// scenarioFields reads the strings of a study's scenarios.
+func scenarioFields(study string) func(scenario, field string) string {
+	source := cuecontext.New().CompileBytes(must(scenarios.Files.ReadFile(study + "/study.cue")))
+	return func(scenario, field string) string {
+		return must(source.LookupPath(cue.MakePath(cue.Str("scenarios"), cue.Str(scenario), cue.Str(field))).String())
+	}
+}
+
+func crashesTable() [][]string {
+	table, field := [][]string{{"The server has", "These end", "When"}}, scenarioFields("crashes")
+	for scenario, agents := range findingsOf("crashes").Get("observed").ForEach {
+		byStep := map[string][]string{}
+		for agent, found := range agents.ForEach {
+			if step := found.Get("crash.step"); step.Exists() {
+				byStep[step.Str] = append(byStep[step.Str], releaseOf("crashes", agent.Str))
+			}
+		}
+		for _, step := range slices.Sorted(maps.Keys(byStep)) {
+			when := map[string]string{"prompt": "at the start", "call": "at the call"}[step]
+			table = append(table, []string{field(scenario.Str, "title"), strings.Join(byStep[step], ", "), when})
+		}
+	}
+	return table
+}
+
 // reportsTable has, for each report, the expectations that pass, whose names say whether it reproduces.
 func reportsTable() [][]string {
 	var rows [][]string
 	for _, study := range []string{"field-reports", "field-reports-slow"} {
-		source := cuecontext.New().CompileBytes(must(scenarios.Files.ReadFile(study + "/study.cue")))
+		field := scenarioFields(study)
 		for scenario, agents := range findingsOf(study).Get("verdicts").ForEach {
-			field := func(name string) string {
-				return must(source.LookupPath(cue.MakePath(cue.Str("scenarios"), cue.Str(scenario.Str), cue.Str(name))).String())
-			}
 			releases := map[string][]string{}
 			for agent, verdicts := range agents.ForEach {
 				for name, verdict := range verdicts.ForEach {
@@ -133,7 +158,7 @@ func reportsTable() [][]string {
 			for _, name := range slices.Backward(slices.Sorted(maps.Keys(releases))) {
 				sentences = append(sentences, fmt.Sprintf("%s%s (%s).", strings.ToUpper(name[:1]), name[1:], strings.Join(releases[name], ", ")))
 			}
-			link := fmt.Sprintf("[%s](%s)", strings.TrimPrefix(field("title"), "Reported: "), field("source"))
+			link := fmt.Sprintf("[%s](%s)", strings.TrimPrefix(field(scenario.Str, "title"), "Reported: "), field(scenario.Str, "source"))
 			rows = append(rows, []string{scenario.Str[:2], link, strings.Join(sentences, " ")})
 		}
 	}

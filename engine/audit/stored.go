@@ -72,7 +72,7 @@ func auditAt(path string) (*result.Audit, error) {
 	if err := jsondoc.ReadFile(file, "audit", result.AuditFormat, &stated); err != nil || stated.Losses != nil {
 		return &stated, err
 	}
-	// The first release listed no losses, so they come from the captures.
+	// An audit of method 1 can lack its losses, which then come from the captures.
 	stored, err := engine.Open(filepath.Dir(file))
 	if err != nil {
 		return nil, fmt.Errorf("%s is from an earlier release, and needs its results folder: %w", file, err)

@@ -113,7 +113,7 @@ type Facts struct {
 	Interface string `json:"interface,omitempty"`
 	// Isolation is "namespaces", "landlock" or "process-group".
 	Isolation string `json:"isolation"`
-	// Visible says which files the app could see. It is "" in results from before there was a seal.
+	// Visible says which files the app could see. It can be "" in results of method 1.
 	Visible Visibility `json:"visible,omitempty"`
 	// MachineConfig names the machine-wide config that the app may have read, with commas between. Only namespaces can hide it.
 	MachineConfig string `json:"machineConfig,omitempty"`

@@ -82,7 +82,7 @@ func compareSchema(target *toolaccess.Target, offer toolaccess.Offer) (*result.S
 
 // findInDefinitions looks for a tool's own strings in each form in which it was offered.
 func (c *conversation) findInDefinitions(target *toolaccess.Target, sources []*source, offers []shownOffer, all finds) {
-	// Some apps put the server's instructions into each tool's description.
+	// Codex puts the server's instructions into each tool's description.
 	neighbours := slices.Clone(sources)
 	if instructions := c.observer.byPath[target.Server+"/instructions"]; instructions != nil {
 		neighbours = append(neighbours, instructions)

@@ -22,7 +22,7 @@ import (
 type loss struct {
 	what, text string
 	kept       [][2]int
-	// unique says that the text cannot be anybody else's, however short it is.
+	// unique says that nothing else in a request can hold the text, however short it is.
 	unique bool
 }
 

@@ -30,7 +30,7 @@ func (o *observer) traffic(server *declaration.Server, calls []receivedCall) res
 	for _, m := range log.messages {
 		addMessage(&seen, m)
 	}
-	// The first release recorded no events. Since then every process leaves one, and every request its connection or its headers.
+	// A capture of method 1 has no events. In any other, each process leaves one, and each request its connection or its headers.
 	if len(log.events) > 0 || slices.ContainsFunc(log.messages, func(m *capture.Message) bool { return m.Headers != nil }) {
 		seen.Starts = new(len(log.details(capture.Started)))
 	}

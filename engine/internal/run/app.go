@@ -265,7 +265,7 @@ func (a *app) configureLogin(p *process, start *recipe.Start) (command sandbox.C
 
 func (a *app) command(p *process, args []string, env ...map[string]string) sandbox.Command {
 	if a.agent.Forwarder != nil {
-		// A live model's script can fetch in some apps' code mode. The proxy refuses that, in either scheme.
+		// A live model's script can fetch in OpenCode 2's code mode. The proxy refuses that, in either scheme.
 		env = append(env, map[string]string{"HTTP_PROXY": "http://" + p.box.Proxy.Addr().String()})
 	}
 	return sandbox.Command{

@@ -69,7 +69,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case rt.agent.Forwarder != nil:
 		rt.forward(w, r, sent, request, exchange)
 	case request == nil:
-		// The usual rule of thumb. Some apps size a result by this answer.
+		// The usual rule of thumb. Claude Code decides by this answer whether a result is too large.
 		rt.answer(w, exchange, "application/json", fmt.Sprintf(`{"input_tokens":%[1]d,"totalTokens":%[1]d}`, exchange.Bytes/4))
 	default:
 		rt.asking.Add(1)

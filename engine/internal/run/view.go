@@ -104,7 +104,7 @@ func (v view) sealed(machine view, dir scratch) view {
 }
 
 // diagnosis names the machine-wide config that may have kept an app from starting. Landlock can refuse
-// a file but not hide it, and some apps will not run without a file that they know to be there.
+// a file but not hide it, and Codex, Gemini CLI and Grok Build do not start if they cannot read a config that exists.
 func (a *app) diagnosis(c *capture.Capture) string {
 	present := presentConfig(a.agent.Recipe)
 	if a.isolation != sandbox.Landlock || !a.sealed || len(present) == 0 || askedModel(c) {

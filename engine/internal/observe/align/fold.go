@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Some apps normalise a server's text and strip the characters that show nothing.
+// Claude Code normalises a server's text and strips the characters that show nothing.
 // Folding does the same to both texts, so that such a copy still matches.
 
 // isInvisible reports whether a character has no glyph of its own: a control or
