@@ -5,7 +5,7 @@ SLOW := scenarios/timeouts scenarios/field-reports-slow
 WIDE := scenarios/field-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
-.PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables histories atlas wide rounds lint lint-programs lint-tools dist bench fuzz
+.PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
 
 build:
 	go build -o $(DYETRACE) ./cmd/dyetrace
@@ -16,16 +16,19 @@ channels: build
 
 # One package at a time, since the real apps take all cores.
 test:
-	go test -p 1 -timeout 40m ./...
+	go test -p 1 -timeout 30m ./...
 
 # Without the real apps and the browser, and with the race detector, which needs a C compiler.
 # The detector would otherwise sleep for a second whenever a command exits.
 test-quick:
 	GORACE=atexit_sleep_ms=0 go test -short -race -timeout 30m ./...
 
-# The tests on real apps and servers that take too long for CI.
+# The tests that `make test` has no time for: every client, more real servers, the npm packages and long waits.
 wide:
-	go test -timeout 90m ./cmd/dyetrace -run TestWide -wide
+	go test -p 1 -timeout 90m -tags wide -run '^TestWide' ./...
+
+ci-wide:
+	go test -p 1 -timeout 60m -tags wide -run '^TestWide' -skip '^TestWideLong' ./...
 
 # Live mode against a tiny real model on llama.cpp. It needs micromamba.
 local-model: build
@@ -72,7 +75,7 @@ atlas: build
 
 lint: lint-tools
 	go build ./...
-	go vet ./...
+	go vet -tags wide ./...
 	golangci-lint run ./...
 	shellcheck .ci/run release/build.sh release/npm/launch .ci/check-programs scenarios/local-model/run
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs reports cmd schema

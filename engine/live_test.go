@@ -1,3 +1,5 @@
+//go:build wide
+
 package engine_test
 
 import (
@@ -45,7 +47,7 @@ func chooser(rate float64) func(*wire.Request, []string) wire.Reply {
 	}
 }
 
-func TestLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
+func TestWideLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
 	const rate = 0.7
 	u := &upstream{decide: chooser(rate), trouble: 0.08, pause: 15 * time.Millisecond}
 	results, stored := runReal(t, writeStudy(t, allAgents+`

@@ -63,7 +63,7 @@ func makeRun(ctx context.Context, runs *ledger, i int, agent *agentSetup, cache 
 	}
 	c := attempt(ctx, runs.jobs[i], agent)
 	if interrupted() && c.Failure != nil {
-		return nil // an interrupted run is not kept
+		return nil //nolint:nilerr // an interrupted run is not kept
 	}
 	if err := runs.folder.Captures.Write(c); err != nil {
 		return err

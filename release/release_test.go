@@ -1,3 +1,5 @@
+//go:build wide
+
 // Package release tests what `make dist` builds.
 package release
 
@@ -21,10 +23,7 @@ func expect(t *testing.T, dir, command string, status int, text string) {
 	}
 }
 
-func TestThePackagesAuditWithoutGo(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds a release, and installs a real app")
-	}
+func TestWideThePackagesAuditWithoutGo(t *testing.T) {
 	dist, bin, project := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "my café")
 	t.Setenv("DIST", dist)
 	expect(t, ".", `./build.sh "$DIST" v1.2.3 `+runtime.GOOS+"/"+runtime.GOARCH, 0, "dyetrace-1.2.3.tgz")

@@ -145,9 +145,10 @@ func arrivalInWords(seen result.TextSeen) string {
 		amount = thousands(seen.Kept) + " of " + thousands(seen.Sent) + " characters"
 	}
 	when := func(step string) string {
-		if step == "" { // the marker's word was cut off
+		switch step {
+		case "": // the marker's word was cut off
 			return ""
-		} else if step == "prompt" {
+		case "prompt":
 			return " in " + placeWords[orElse(seen.Place, "")]
 		}
 		return " after the step “" + step + "”"

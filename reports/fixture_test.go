@@ -51,7 +51,7 @@ func evidenceOf(agent, text string, kept int, extra string) *result.Evidence {
 				Mode: result.Scripted, Package: "@maker/" + agent + extra, Integrity: "sha512-" + strings.Repeat("Ab", 43), Isolation: "namespaces", Date: "2026-01-02", Seconds: 2,
 			},
 			Model: "model-1" + extra, Status: result.OK,
-			Observed: &result.Observed{Turns: 1, Markers: map[string]result.MarkerSeen{"head": {TextSeen: head.Seen}, tail.Marker: {TextSeen: tail.Seen}}},
+			Observed: &result.Observed{Turns: 1, Rejected: []result.Rejection{}, Markers: map[string]result.MarkerSeen{"head": {TextSeen: head.Seen}, tail.Marker: {TextSeen: tail.Seen}}},
 		},
 		Timeline: []result.Event{
 			{Seconds: 0.5, Lane: result.LaneMCP, Summary: "shop: tools/list" + extra},
@@ -87,7 +87,7 @@ func studyPage(extra string) *result.Page {
 	return page
 }
 
-// auditPage is a server whose instructions, and last tool's description, one app cuts. Like an audit of the first release, it lists no losses.
+// auditPage is a server whose instructions, and last tool's description, one app cuts. Like an early audit, it lists no losses.
 func auditPage(tools int, extra string) *result.Page {
 	page := studyPage(extra)
 	page.Audit = &result.Audit{Server: "shop", ToolCount: tools, Findings: []result.Finding{

@@ -79,7 +79,7 @@ var byApp = map[string][]row{
 		{"An output schema", seen("tool-lists", "output")},
 	},
 	"conversation": {
-		{"A subagent has the instructions", of("conversation", "subagent: marker instructions", named("after", map[string]string{"prompt": "at once", "call": "after a step"}))},
+		{"A subagent has the instructions", of("conversation", "subagent: marker instructions", named("after", map[string]string{"prompt": "at once", "find": "after a lookup"}))},
 		{"Instructions, after compaction", passes("conversation", "compaction keeps the instructions", "kept", "Codex loses them until its next lookup", "lost until a lookup")},
 		{"A tool's description, after compaction", of("conversation", "marker description", named("gone", map[string]string{"true": "lost", "": "kept"}))},
 		{"The user can pick a prompt, headless", seen("conversation", "promptBody")},

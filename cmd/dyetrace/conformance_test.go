@@ -1,3 +1,5 @@
+//go:build wide
+
 package main
 
 import (
@@ -18,11 +20,8 @@ const (
 	conformanceNode = "22.23.3"
 )
 
-// TestConformance runs `dyetrace record` as the client in the official MCP conformance suite.
-func TestConformance(t *testing.T) {
-	if testing.Short() {
-		t.Skip("installs the conformance suite and Node")
-	}
+// TestWideConformance runs `dyetrace record` as the client in the official MCP conformance suite.
+func TestWideConformance(t *testing.T) {
 	suite := installConformance(t)
 	runs := suite.clientRuns(t)
 	if len(runs) != 37 {

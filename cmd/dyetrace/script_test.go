@@ -50,15 +50,7 @@ func TestRealApps(t *testing.T) {
 	runOnRealApps(t, "testdata/real")
 }
 
-// TestWide has the scripts on real apps that take too long for CI. `make wide` runs it.
-func TestWide(t *testing.T) {
-	if !*wide {
-		t.Skip("needs -wide")
-	}
-	runOnRealApps(t, "testdata/wide")
-}
-
-var wide = flag.Bool("wide", false, "run the scripts in testdata/wide")
+var update = flag.Bool("update", false, "write what a script prints into the file that it is compared with")
 
 func runOnRealApps(t *testing.T, dir string) {
 	t.Helper()
@@ -79,7 +71,7 @@ func runOnRealApps(t *testing.T, dir string) {
 }
 
 func scriptParams(dir string) testscript.Params {
-	return testscript.Params{Dir: dir, RequireExplicitExec: true, RequireUniqueNames: true, Cmds: scriptCommands, Condition: condition}
+	return testscript.Params{Dir: dir, UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true, Cmds: scriptCommands, Condition: condition}
 }
 
 // condition gives scripts [ci], in which nothing may be skipped for want of a tool.

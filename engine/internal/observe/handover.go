@@ -88,17 +88,19 @@ func readHandover(server *declaration.Server, log *mcpLog) *handover {
 		}
 		method, answer := request.Method(), request.timelyAnswer()
 		kind := slices.IndexFunc(declaration.Kinds, func(kind declaration.Kind) bool { return kind.ListMethod() == method })
-		if use, isUse := useOf(server, request.Message); isUse {
+		task := request.Body.Get("params.taskId").Str
+		switch use, isUse := useOf(server, request.Message); {
+		case isUse:
 			at := place{server.Name, use.Kind, use.Key, use.AnswerName()}
 			h.addAnswer(at, answer, request.end)
 			tasks[cmp.Or(answer.Get("result.task.taskId").Str, answer.Get("result.taskId").Str)] = at
-		} else if id := request.Body.Get("params.taskId").Str; id != "" {
-			h.addAnswer(tasks[id], answer, request.end)
-		} else if !answer.Get("result").Exists() {
+		case task != "":
+			h.addAnswer(tasks[task], answer, request.end)
+		case !answer.Get("result").Exists():
 			h.failed[method] = true
-		} else if kind >= 0 {
+		case kind >= 0:
 			h.addList(declaration.Kinds[kind], answer, request.end)
-		} else if declaration.IsHandshake(method) {
+		case declaration.IsHandshake(method):
 			h.greeted = cmp.Or(h.greeted, &request.end)
 		}
 	}

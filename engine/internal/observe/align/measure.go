@@ -41,11 +41,12 @@ func (s *form) copies(view *layer) iter.Seq[int] {
 		next := view.searchable().finder(s.core)
 		for at := next(0); at >= 0; {
 			// A full stop is not the first third of a notice's "…".
-			if view.splits(at) || view.splits(at+len(s.core)) {
+			switch {
+			case view.splits(at) || view.splits(at+len(s.core)):
 				at = next(at + 1)
-			} else if yield(at) {
+			case yield(at):
 				at = next(at + len(s.core))
-			} else {
+			default:
 				return
 			}
 		}
