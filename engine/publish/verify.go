@@ -24,6 +24,9 @@ type Verification struct {
 	Hashes, Data, Pages Checked
 	// Results are derived from the site's evidence; those of an atlas have all its runs and verdicts. They are nil if it cannot be read.
 	Results *result.Results
+
+	// isOwn says that this release made the site, so that its wording and its pages must be the same too.
+	isOwn bool
 }
 
 // Checked is the outcome for one part of a site.
@@ -55,6 +58,7 @@ func Verify(dir string, options VerifyOptions) (v Verification, err error) {
 	if err != nil {
 		return v, err
 	}
+	v.isOwn = manifest.Generator == options.Generator
 	v.Hashes.Differences, err = manifest.Check(dir)
 	if err != nil {
 		return v, err
@@ -104,16 +108,16 @@ func (v *Verification) derive(dir string, manifest *site.Manifest, options Verif
 	}
 	v.Data.differs(designs...)
 	v.Results = derived
-	if err := v.checkResults(s, stated, manifest.Generator == options.Generator); err != nil {
+	if err := v.checkResults(s, stated); err != nil {
 		return err
 	}
 	return v.checkPage(s, own, manifest, options)
 }
 
 // checkResults holds a site's results, and its audit if it has one, against those that the evidence gives.
-// isOwn says that this release made the site, so that its wording must be the same too.
-func (v *Verification) checkResults(s *engine.Stored, stated *result.Results, isOwn bool) error {
+func (v *Verification) checkResults(s *engine.Stored, stated *result.Results) error {
 	if stated.Method < result.Method {
+		v.isOwn = false // two builds from source can both be called "(devel)"
 		// Its observations have other fields than today's, so only its findings can be compared.
 		v.Data.cannotCheck("The results name an earlier method, so only their findings were checked, and a difference may be that method's misreading. " +
 			"Publish them again with this release.")
@@ -123,7 +127,7 @@ func (v *Verification) checkResults(s *engine.Stored, stated *result.Results, is
 		return nil
 	}
 	if compare(&v.Data.Differences, resultsdir.ResultsName, keyed(stated), keyed(v.Results)); len(v.Data.Differences) == 0 {
-		v.compareWording(resultsdir.ResultsName, stated, v.Results, isOwn)
+		v.compareWording(resultsdir.ResultsName, stated, v.Results)
 	}
 	statedAudit, err := s.Audit()
 	if statedAudit == nil || err != nil {
@@ -134,16 +138,16 @@ func (v *Verification) checkResults(s *engine.Stored, stated *result.Results, is
 		return err
 	}
 	if compare(&v.Data.Differences, resultsdir.AuditName, withoutWording(*statedAudit), withoutWording(*derived)); len(v.Data.Differences) == 0 {
-		v.compareWording(resultsdir.AuditName, statedAudit, derived, isOwn)
+		v.compareWording(resultsdir.AuditName, statedAudit, derived)
 	}
 	return nil
 }
 
 // compareWording compares all of a file whose measurements agree. Another release may word reasons and advice otherwise.
-func (v *Verification) compareWording(file string, stated, derived any, isOwn bool) {
+func (v *Verification) compareWording(file string, stated, derived any) {
 	var differences []string
 	compare(&differences, file, jsondoc.Of(stated), jsondoc.Of(derived))
-	if isOwn {
+	if v.isOwn {
 		v.Data.differs(differences...)
 	} else if len(differences) > 0 {
 		v.Data.cannotCheck("The measurements in " + file + " agree, but its reasons or advice are not in this release's words.")

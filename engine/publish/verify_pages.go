@@ -30,7 +30,7 @@ type VerifyOptions struct {
 func (v *Verification) checkPage(s *engine.Stored, own *study.Study, manifest *site.Manifest, options VerifyOptions) error {
 	command := reproduce(s)
 	// Another release may ask for trust in other things.
-	if stated := manifest.Reproduce; stated != command && (manifest.Generator == options.Generator || withoutTrust(stated) != withoutTrust(command)) {
+	if stated := manifest.Reproduce; stated != command && (v.isOwn || withoutTrust(stated) != withoutTrust(command)) {
 		v.Data.differs(fmt.Sprintf("%s: the command to reproduce it is %q, but the study gives %q", site.ManifestName, stated, command))
 	}
 	page, err := render(s, command, manifest.Generator, options.Render)
@@ -44,7 +44,7 @@ func (v *Verification) checkPage(s *engine.Stored, own *study.Study, manifest *s
 	for _, run := range v.Results.Runs {
 		sources[resultsdir.CapturesName+"/"+run.ID+".json"] = true
 	}
-	v.checkRendered(s.Dir(), manifest, options, map[string][]byte{site.PageName: page}, func(name string) bool { return sources[name] })
+	v.checkRendered(s.Dir(), manifest, map[string][]byte{site.PageName: page}, func(name string) bool { return sources[name] })
 	return nil
 }
 
@@ -52,7 +52,7 @@ func withoutTrust(command string) string { return strings.TrimSuffix(command, " 
 
 // checkRendered holds all files but the sources against what this release makes of those.
 // A site can name any release as its maker, so a difference in another's pages leaves them unchecked.
-func (v *Verification) checkRendered(dir string, manifest *site.Manifest, options VerifyOptions, files map[string][]byte, isSource func(name string) bool) {
+func (v *Verification) checkRendered(dir string, manifest *site.Manifest, files map[string][]byte, isSource func(name string) bool) {
 	var differing []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if stored, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name))); err != nil || !bytes.Equal(stored, files[name]) {
@@ -64,10 +64,10 @@ func (v *Verification) checkRendered(dir string, manifest *site.Manifest, option
 			differing = append(differing, name+" is no part of the site")
 		}
 	}
-	if manifest.Generator == options.Generator {
+	if v.isOwn {
 		v.Pages.differs(differing...)
 	} else if len(differing) > 0 {
-		v.Pages.cannotCheck(fmt.Sprintf("They are not what this release makes, and the site says that another made them (%s). "+
+		v.Pages.cannotCheck(fmt.Sprintf("They are not what this release makes, and the site says that another made them: %s. "+
 			"Verify it with that release, or publish it again with this one.", cmp.Or(manifest.Generator, "one that names no version")))
 	}
 }
@@ -81,6 +81,7 @@ func (v *Verification) checkAtlas(dir string, manifest *site.Manifest, options V
 			return err
 		}
 		v.absorb(path.Join(atlasStudies, name), part)
+		v.isOwn = v.isOwn && part.isOwn
 		if own, err := site.ReadManifest(filepath.Join(dir, atlasStudies, name)); err != nil || own.Generator != manifest.Generator {
 			v.Pages.differs(path.Join(atlasStudies, name) + " names another dyetrace than the atlas")
 		}
@@ -97,7 +98,7 @@ func (v *Verification) checkAtlas(dir string, manifest *site.Manifest, options V
 	if err != nil {
 		return err
 	}
-	v.checkRendered(dir, manifest, options, files, func(name string) bool {
+	v.checkRendered(dir, manifest, files, func(name string) bool {
 		inStudy := func(study string) bool { return strings.HasPrefix(name, path.Join(atlasStudies, study)+"/") }
 		return slices.ContainsFunc(manifest.Atlas.Studies, inStudy) || slices.ContainsFunc(atlas.Histories, func(h result.PublishedHistory) bool { return h.Path == name })
 	})

@@ -31,7 +31,7 @@ type Audit struct {
 	SDKs []string `json:"sdks,omitempty"`
 	// Findings are the audit's advice, worst first. They have nothing to do with a study's findings file.
 	Findings []Finding `json:"findings"`
-	// Losses has everything that the rules of that severity found. It is nil in an audit of method 1.
+	// Losses has everything that the rules of that severity found. It can be nil in an audit of method 1.
 	Losses []AuditLoss `json:"losses"`
 	// Gate is nil unless there was a baseline, and Fixes unless they were tried.
 	Gate  *Gate  `json:"gate,omitempty"`

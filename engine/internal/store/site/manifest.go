@@ -33,7 +33,7 @@ type Manifest struct {
 	Masked bool `json:"masked"`
 	// Reproduce is the command that repeats the study, from the site's folder.
 	Reproduce string `json:"reproduce"`
-	// Generator is the version of the dyetrace that made the site. It is "" in a site of method 1.
+	// Generator is the version of the dyetrace that made the site. It can be "" in a site of method 1.
 	Generator string `json:"generator,omitempty"`
 	// Atlas is nil for the site of one study.
 	Atlas *Sources `json:"atlas,omitempty"`
