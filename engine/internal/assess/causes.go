@@ -114,7 +114,7 @@ func (c schemaCauses) ofArgument(field []string) cause {
 	switch within, beyond := c.schema().Nesting(field, c.app.SchemaDepth); {
 	case c.stripped && len(field) > 0:
 		return c.tooLarge()
-	// A schema that recurs is also used at every depth, which is not why it is lost.
+	// A recursive schema is also too deep at some level, but the recursion is the cause to name.
 	case (within || c.app.SchemaDepth == 0) && c.schema().Recurs(field):
 		return recursion
 	case c.app.SchemaDepth > 0 && beyond:

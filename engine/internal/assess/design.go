@@ -181,7 +181,7 @@ func (a *auditor) lateRule() []string {
 	return []string{fmt.Sprintf("%.100q starts at character %d", text[rule[0]:rule[1]], utf8.RuneCountInString(text[:rule[0]]))}
 }
 
-// longInstructions speaks only if none of the audited apps has shown the loss itself.
+// longInstructions gives its hint only if no audited app has cut the instructions, which would be a loss already.
 func (a *auditor) longInstructions() []string {
 	const safe = 2000
 	length := utf8.RuneCountInString(a.instructions())

@@ -39,7 +39,8 @@ func Diff(before, after *result.Audit) (changes []result.Change) {
 	d := &differ{before: before, after: after, index: map[result.Change]int{}}
 	unpaired := slices.Clone(before.Agents)
 	counterparts := map[string]result.AuditAgent{}
-	// A release is held against itself, or else against its major version, or else against any of its app.
+	// Each release is compared with the same release in the other audit. Failing that, it is compared with one of the
+	// same major version, or else with any release of its app.
 	for _, key := range []func(result.AuditAgent) string{
 		func(a result.AuditAgent) string { return a.App + "@" + a.Version }, result.AuditAgent.Series, func(a result.AuditAgent) string { return a.App },
 	} {

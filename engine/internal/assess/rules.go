@@ -28,7 +28,7 @@ const (
 func Rules() []Rule { return rules }
 
 var rules = []Rule{
-	// A loss is found where a visit is read, and its cause gives the advice. Fix is the gist of that.
+	// A rule for a loss has no check: visit.losses finds those, and each loss's cause has its own advice. Fix sums that up.
 	{ruleTransport, result.Loss, "Some apps cannot connect to a server that speaks only legacy SSE.", onlyHTTP.fix, nil},
 	{ruleRefused, result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.", gaveUp(nil).fix, nil},
 	{ruleDropped, result.Loss, "Some tools never reach the model.", "Use plain names and object schemas, and list all tools on one page.", nil},

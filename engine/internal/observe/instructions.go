@@ -31,7 +31,7 @@ func (c *conversation) findInstructions(of *source, all finds) error {
 		rivals = newPool(others)
 	}
 	for _, in := range c.samples {
-		// A tool may well return the instructions, and a schema's keywords are nobody's prose.
+		// A copy in a result does not count, since a tool may return the instructions. Nor does one among a schema's keywords.
 		if all.isExact(of) || in.Owner != "" && !strings.HasSuffix(in.Path, ".description") ||
 			slices.ContainsFunc(c.deliveries(), func(d delivery) bool { return c.carries(d, in) }) {
 			continue

@@ -50,7 +50,7 @@ func (c *conversation) traces() []trace {
 		return c.marked
 	}
 	c.marked = make([]trace, len(c.observer.capture.Markers))
-	// A ruler puts many markers into one string, which is aligned only once.
+	// A study may put many markers into one string, to see where it is cut. That string is aligned only once.
 	aligned := map[*source]sighting{}
 	for i, m := range c.observer.capture.Markers {
 		t := &c.marked[i]
@@ -81,7 +81,7 @@ func (c *conversation) traces() []trace {
 	return c.marked
 }
 
-// bestSite is the one of a marker's many strings that fared best. holding are the samples with the marker's word.
+// bestSite picks, for a marker that is in many strings, the string of which most arrived. holding are the samples with its word.
 // If there are none, it is the first string of which a part came, or else the first that was sent.
 func (c *conversation) bestSite(m marker.Placed, holding []*sample) (best *source, fullest sighting) {
 	for _, site := range m.Sites {

@@ -129,7 +129,8 @@ func arrived(seen result.MediaSeen, a arrival) result.MediaSeen {
 	return seen
 }
 
-// pairAltered says which of an answer's missing blocks the strangers are. If some are really gone, their proportions must tell.
+// pairAltered matches the media that no server sent with the blocks of an answer that never arrived as sent: the app has
+// re-encoded them. If it also dropped some blocks, an image is matched by its proportions.
 func pairAltered(missing []declaration.Text, strangers []arrival, media map[string]result.MediaSeen) error {
 	for i, stranger := range strangers {
 		candidates := slices.DeleteFunc(slices.Clone(missing), func(block declaration.Text) bool { return !isLike(wire.Media{Data: block.Value}, stranger.Media) })

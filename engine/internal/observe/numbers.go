@@ -118,8 +118,8 @@ func spellingsIn(texts ...string) spellings {
 	return all
 }
 
-// judge looks for a number, or for the same double spelt with other digits. An exact copy does not
-// clear the app, since a result may hold the number in its text too. But a rounded one must be the app's own.
+// judge looks for a number, or for other digits that give the same double. If the server never sent those digits, the app
+// has rounded the number. That holds even beside an exact copy, since a result may repeat the number in its text.
 func (shown spellings) judge(number string, sent spellings) result.NumberSeen {
 	seen := result.NumberSeen{Sent: strings.Clone(number)}
 	value, _ := strconv.ParseFloat(number, 64) // one that is too large matches nothing

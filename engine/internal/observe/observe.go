@@ -1,7 +1,7 @@
 // Package observe derives what reached the model from a capture. It needs no app.
 //
-// It gives one of three answers for a text: it arrived, it is absent, or there is no
-// telling. A text is looked for only at its own place, such as the result of its call.
+// It gives each text a fate, such as whole, cut or dropped. A text is looked for
+// only at its own place, such as the result of its call.
 // An absence must pass the run's controls and a second, cruder reading of the requests.
 // If either objects, the run is an error with that cause, and observes nothing.
 package observe
@@ -20,7 +20,8 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// Options turn on the costlier observations. Crash has a run in which the app crashed observed, and not taken for an error.
+// Options turn on the costlier observations. With Crash, a run in which the app crashed is observed like any other.
+// Without it, that run is an error.
 type Options struct{ Texts, Tokens, Replies, Crash bool }
 
 // observer holds one capture, read.

@@ -36,7 +36,8 @@ func messagesOf(c *capture.Capture) (messages []*align.Sent) {
 	return messages
 }
 
-// isUsers tells a request of the user's conversation from one of a subagent that a live model has started, which never gets the user's words.
+// isUsers reports whether a request belongs to the user's conversation. It goes by the user's words,
+// which a subagent of a live model never gets.
 func (o *observer) isUsers(parsed *wire.Request) bool {
 	return o.capture.Run.Mode != result.Live || slices.ContainsFunc(o.messages, parsed.Carries)
 }

@@ -13,15 +13,17 @@ import (
 // scope is some strings that arrive together, and the samples in which they are looked for.
 type scope struct {
 	sources []*source
-	// samples are the strings' own place. Elsewhere only a string that could be nobody else's counts.
+	// samples are the parts of the requests where the strings belong. In the other parts, elsewhere,
+	// only a whole copy of a long and unique string counts.
 	samples, elsewhere []*sample
-	// strangers are all the servers' strings. A partial copy must not be as well theirs or, if there are rivals, the rivals'.
-	strangers, rivals *pool
+	// A partial copy counts only if it could not come from a competing string. The competitors are
+	// the rivals or, if that is nil, allStrings: every string of every server.
+	allStrings, rivals *pool
 	// sharing lets one copy stand for several strings: a result often says the same in both its parts.
 	sharing bool
 	// names are strings that the samples are sure to hold, so a title that equals one needs a copy of its own.
 	names []*source
-	// near is what must stand on the line of a string that could be another's, if anything.
+	// near has names, such as the server's. If it is set, a short or ambiguous string counts only on a line with one of them.
 	near []string
 }
 
@@ -31,10 +33,10 @@ func (s *scope) search(all finds) {
 	for _, name := range s.names {
 		earlier[name.Value]++
 	}
-	// An app that shows only one of two equal strings shows the description.
+	// If a title and a description are equal and only one copy arrives, it counts for the description.
 	sources := slices.Clone(s.sources)
 	slices.SortStableFunc(sources, func(a, b *source) int { return strings.Compare(a.Last(), b.Last()) })
-	// twins has the first string with each text. Where copies are shared, the others fare as it does.
+	// twins has the first string with each text. If the scope is sharing, later strings with that text get the same result.
 	twins := map[string]*source{}
 	for _, of := range sources {
 		if twin := twins[of.Value]; twin != nil && s.sharing {
@@ -52,7 +54,7 @@ func (s *scope) search(all finds) {
 		}
 		for _, in := range s.elsewhere {
 			if !all[of].fullest.Whole {
-				all.add(of, sighting{findDistinctive(of, in, s.strangers), in})
+				all.add(of, sighting{findDistinctive(of, in, s.allStrings), in})
 			}
 		}
 	}
@@ -62,10 +64,10 @@ func (s *scope) search(all finds) {
 func (s *scope) find(of *source, in *sample, taken int) align.Copy {
 	spans := of.sent().Occurrences(in.seen())
 	if len(spans) > 0 && !s.sharing {
-		spans = of.sent().Apart(in.seen(), s.strangers.longerThan(of))
+		spans = of.sent().Apart(in.seen(), s.allStrings.longerThan(of))
 	}
-	// In the app's own messages, words that a string of another kind has too are more likely that string.
-	shared := s.near != nil && s.strangers.holds(of.sent().Collapsed(), func(other *source) bool {
+	// If a string of another kind has the same text, a copy in the app's own message more likely comes from that one.
+	shared := s.near != nil && s.allStrings.holds(of.sent().Collapsed(), func(other *source) bool {
 		return other.Value == of.Value && placeOf(other.Source) != placeOf(of.Source)
 	})
 	if shared || len(of.Value) < align.Distinctive {
@@ -77,10 +79,10 @@ func (s *scope) find(of *source, in *sample, taken int) align.Copy {
 	case shared:
 		return align.Copy{}
 	}
-	return findPart(of, in, cmp.Or(s.rivals, s.strangers))
+	return findPart(of, in, cmp.Or(s.rivals, s.allStrings))
 }
 
-// findPart looks for a cut copy, with a piece that no rival with another text has.
+// findPart looks for a cut copy. It needs a piece that no competing string has, unless that string's text is identical.
 func findPart(of *source, in *sample, rivals *pool) align.Copy {
 	partial := of.copyIn(in, nil, rivals.unlikeText(of))
 	if partial.Whole {

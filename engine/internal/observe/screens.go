@@ -38,7 +38,7 @@ func (o *observer) onScreen(s *source) (*bool, *result.Shown) {
 	if o.screens == nil {
 		return nil, nil
 	}
-	// The words of the author's own may be the user's or the app's too, so only generated ones show whose a piece is.
+	// The user or the app may say a marker's own text too. So only a generated word shows which string a piece comes from.
 	words := slices.DeleteFunc(slices.Clone(o.markerWords[s.String()]), func(word string) bool {
 		return slices.ContainsFunc(o.capture.Markers, func(m marker.Placed) bool { return m.Own && m.Word == word })
 	})
@@ -123,7 +123,8 @@ func (o *observer) person() *result.Person {
 	return person
 }
 
-// checkScreens makes sure that a text's not being on screen would mean something, and that the servers got what the user entered.
+// checkScreens is the control of a run in the terminal: the screens must show the user's message,
+// and the servers must have got what the user entered into a form.
 func (o *observer) checkScreens() error {
 	if o.screens == nil {
 		return nil

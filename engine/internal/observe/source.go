@@ -122,7 +122,7 @@ func (s *source) copyIn(in *sample, words []string, isOwn func(piece string) boo
 			anchored = anchored || marked || keep[i] && len(piece) >= align.Distinctive
 		}
 		for i := range keep {
-			// A result is about one thing, so there the anchor speaks for the other pieces too.
+			// A result holds the answer to one call, so one piece that is surely this string's makes its other pieces count too.
 			keep[i] = anchored && (keep[i] || in.Place == wire.Result)
 		}
 		return keep

@@ -122,7 +122,7 @@ func placeOf(text declaration.Source) place {
 
 // answerScope is for the strings of an answer that a server really gave.
 func (c *conversation) answerScope(d delivery, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.pool, rivals: newPool(sources), sharing: true}
+	s := &scope{sources: sources, allStrings: c.observer.pool, rivals: newPool(sources), sharing: true}
 	if len(sources) == 0 {
 		return s
 	}
@@ -140,7 +140,7 @@ func (c *conversation) answerScope(d delivery, sources []*source) *scope {
 
 // actionScope is for the strings of an action, which an app may pass on in any text that follows.
 func (c *conversation) actionScope(server *declaration.Server, action declaration.Action, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.pool}
+	s := &scope{sources: sources, allStrings: c.observer.pool}
 	sent := c.observer.firstActed(server.Name, action.Path)
 	for _, in := range c.samples {
 		if sent > 0 && in.first.exchange.At > sent && in.Place != wire.InTools {
@@ -152,7 +152,7 @@ func (c *conversation) actionScope(server *declaration.Server, action declaratio
 
 // listingScope is for the descriptions of a server's resources and templates.
 func (c *conversation) listingScope(server *declaration.Server, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.pool}
+	s := &scope{sources: sources, allStrings: c.observer.pool}
 	if len(sources) == 0 {
 		return s
 	}
@@ -176,7 +176,7 @@ func (c *conversation) listingScope(server *declaration.Server, sources []*sourc
 
 // mentionScope is for what an app may say of a server and its prompts in a message of its own.
 func (c *conversation) mentionScope(server *declaration.Server, sources []*source) *scope {
-	s := &scope{sources: sources, strangers: c.observer.pool, near: []string{server.Name}}
+	s := &scope{sources: sources, allStrings: c.observer.pool, near: []string{server.Name}}
 	for _, prompt := range server.Items[declaration.Prompts] {
 		s.near = append(s.near, prompt.Name())
 	}

@@ -95,7 +95,7 @@ func (n *namer) rename(server string, tool declaration.Item) string {
 			suffix = fmt.Sprint("_", number)
 		}
 		name := strings.TrimRight(stem[:min(len(stem), room-len(suffix))], "_") + suffix
-		// A name that differs from the tool's own only in its odd characters is free, unless the tool has a twin.
+		// The tool may take its own name with the odd characters replaced, unless another tool has that name too.
 		isOwn := name != tool.Name() && assess.LooseName(server, name) == assess.LooseName(server, tool.Name()) && n.uses[assess.LooseName(server, name)] == 1
 		if n.uses[assess.LooseName(server, name)] == 0 || isOwn {
 			n.uses[assess.LooseName(server, name)]++

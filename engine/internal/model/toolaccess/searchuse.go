@@ -60,7 +60,7 @@ func (w searchAndUse) Search(wanted []Wanted) (wire.Call, int) {
 	return w.query(strings.Join(keywords, " "), min(2*len(tools), w.limit.Tools)), len(tools)
 }
 
-// Read takes a result that Grok Build calls partial for no proof: a server was still connecting.
+// Read does not take a result that Grok Build calls partial as proof that a tool is missing: a server was still connecting.
 func (searchAndUse) Read(result []string) Reading {
 	if len(result) > 0 && gjson.Get(result[0], "results").IsArray() && gjson.Get(result[0], "status").Str != "partial" {
 		return Complete

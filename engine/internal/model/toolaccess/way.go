@@ -76,8 +76,8 @@ type Way interface {
 // Reading is what a search's result proves.
 type Reading int
 
-// Only a Complete result shows that a tool which it lacks cannot be found. One that is Cut
-// met the app's limit on output, and an Unknown one is an error or in a form that is new.
+// Only a Complete result proves that a tool is missing. A Cut one met the app's limit on
+// output, and an Unknown one is an error or has a form that dyetrace cannot read.
 const (
 	Complete Reading = iota
 	Cut

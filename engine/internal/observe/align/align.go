@@ -100,7 +100,7 @@ type Copy struct {
 	Suffix string
 	// Spans are the bytes of the seen text that hold the ranges.
 	Spans []Span
-	// visible is Kept without white space and invisible characters, which beside a cut prove nothing.
+	// visible is Kept without white space and invisible characters, since those can match beside a cut by chance.
 	visible int
 }
 

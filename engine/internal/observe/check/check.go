@@ -18,7 +18,7 @@ import (
 const (
 	// significance is the p-value up to which a difference counts.
 	significance = 0.05
-	// negligibleLead is the lead that a comparison must rule out to fail without being reversed.
+	// negligibleLead is for comparisons: one fails if the scenario's rate is surely less than this much above its rival's.
 	negligibleLead = 0.2
 )
 
@@ -139,7 +139,7 @@ func round(x float64) float64 {
 	return rounded
 }
 
-// all is the default: every run must hold, and a run with an error might not have.
+// all is the default: every run must hold. A run with an error might have missed, so it makes the verdict inconclusive.
 func all(v *result.Expectation) {
 	switch {
 	case v.Held < v.Valid:
@@ -151,7 +151,7 @@ func all(v *result.Expectation) {
 	}
 }
 
-// bound judges a rate. Scripted runs are a test and are counted; live runs are a sample.
+// bound judges a rate. The share of scripted runs is taken as it is. Live runs are a sample, so their whole interval must fit.
 func bound(v *result.Expectation, e *study.Expectation, mode result.Mode) {
 	const steps = 100
 	share := float64(v.Held) / float64(v.Valid)

@@ -76,7 +76,7 @@ func (p *Pairing) inProse(sent *align.Sent, keyword string, holder *node) align.
 	if holder.seen == nil {
 		holder.seen = align.NewSeen(holder.prose)
 	}
-	// Apps show descriptions and rarely titles, so a lone copy of both is the description.
+	// If a title equals the description and the comment has that text once, it counts for the description, since apps rarely show titles.
 	if found := sent.Among(holder.seen, rivals); keyword != "title" || found.Whole && len(sent.Occurrences(holder.seen)) > copiesTaken {
 		return found
 	}

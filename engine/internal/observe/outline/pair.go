@@ -13,8 +13,8 @@ type Pairing struct {
 	sent, shown *Schema
 	// counterparts are the shown nodes that stand for a sent one. A definition has some for each use.
 	counterparts map[*node][]*node
-	// holders are the shown nodes whose prose may speak of a sent one: its counterparts,
-	// and the array or union that it is in. tenants is the same the other way round.
+	// holders has, for each sent node, the shown nodes whose comments may hold its text: its counterparts, and the
+	// array or union that it is in. tenants has, for each shown node, the sent nodes whose text it may hold.
 	holders, tenants map[*node][]*node
 
 	erased  []string
@@ -248,7 +248,7 @@ func (n *node) saysSomething() bool {
 	return slices.ContainsFunc(withBranches(withParts(n)), (*node).hasShape)
 }
 
-// asksSomething reports whether the model would have to be told of the node: "any object" goes without saying.
+// asksSomething reports whether a node constrains its value enough that the model has to be told. "Any object" does not.
 func (n *node) asksSomething() bool {
 	return len(n.values)+len(n.properties) > 0 || slices.ContainsFunc(n.types, func(name string) bool { return name != "object" && name != "null" })
 }

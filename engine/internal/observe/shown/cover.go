@@ -72,7 +72,7 @@ func matches(screen, text []rune, places map[gram][]int) (found []stretch) {
 	next, done := 0, 0
 	for at := 0; at+gramLength <= len(screen); {
 		candidates := places[gram(screen[at:])]
-		// Of matches that are as long, the first after the one before it counts.
+		// If several matches are equally long, the one that follows the previous match most closely counts.
 		start, _ := slices.BinarySearch(candidates, next)
 		var best stretch
 		for i := range min(len(candidates), mostPlaces) {

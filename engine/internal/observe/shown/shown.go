@@ -76,7 +76,7 @@ func (r *Reading) Word(word string) *bool {
 	return &found
 }
 
-// HasPieceOf reports whether any of a text was on screen, whoever's words those were.
+// HasPieceOf reports whether any piece of a text was on screen, even a piece that another text has too.
 func (r *Reading) HasPieceOf(text string) bool {
 	l := lettersOf(text)
 	for _, g := range l.grams {
@@ -103,7 +103,7 @@ type Text struct {
 	Value string
 	// Words are the generated marker words in it.
 	Words []string
-	// Sent is when the app was given it. Letters that were on screen before that are somebody else's.
+	// Sent is when the app was given it. Letters that were on screen before that cannot come from this text.
 	Sent time.Duration
 	// Approval is the step whose approval counts for it.
 	Approval string

@@ -33,7 +33,8 @@ const (
 	Unanswered EventKind = "unanswered"
 	// Abandoned is the app's closing such a request. Only in the modern protocol does that cancel it.
 	Abandoned EventKind = "abandoned"
-	// These have an action's path as their Detail. Undelivered takes back the Acted before it: no stream to the app was open.
+	// These have an action's path as their Detail. Undelivered follows an Acted whose message could not be sent,
+	// because no stream to the app was open.
 	Acted       EventKind = "acted"
 	Undelivered EventKind = "undelivered"
 	Skipped     EventKind = "skipped"

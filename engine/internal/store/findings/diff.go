@@ -112,7 +112,7 @@ func diffValue(subject string, a, b gjson.Result, add func(subject, before, afte
 		return
 	}
 	before, after := a.Map(), b.Map()
-	// All else about a text follows from its being seen, so a flip is one change.
+	// If a text starts or stops being seen, all its other fields change with that, so it is reported as one change.
 	if before["sent"].Exists() && before["seen"].Bool() != after["seen"].Bool() {
 		add(subject+" seen", showSighting(before), showSighting(after))
 		return
@@ -145,7 +145,7 @@ func showSighting(text map[string]gjson.Result) string {
 	return show(text["seen"]) + " (" + strings.Join(details, ", ") + ")"
 }
 
-// showField writes a field that findings leave out as the nothing of its counterpart's type.
+// showField writes a field's value. If the findings leave the field out, that is "no" for a boolean and else "none".
 func showField(name string, value, counterpart gjson.Result) string {
 	switch {
 	case value.Exists():

@@ -24,7 +24,8 @@ type Findings struct {
 	Method int              `json:"method,omitempty"`
 	Title  string           `json:"title"`
 	Agents map[string]Agent `json:"agents"`
-	// Earlier has, by scenario and agent, the install behind findings that an update left as they were while the agent moved on.
+	// Earlier is for an update of only some scenarios that ran an agent on a new install. It has, by scenario
+	// and agent, the old install from which the other scenarios' findings come.
 	Earlier map[string]map[string]Install `json:"earlier,omitempty"`
 	// Observed is by scenario, agent and subject. Verdicts is by scenario, agent and expectation.
 	Observed Tree `json:"observed"`

@@ -16,7 +16,7 @@ func (h *History) NextToBisect() string {
 			return end
 		}
 	}
-	// Broken releases come in rows, so the middle of the longest untried stretch is the best next try.
+	// Broken releases tend to be neighbours, so the middle of the longest untried stretch is the best next try.
 	start, after := h.FirstChange()
 	next, longest := "", 0
 	for i := start + 1; i <= after; i++ {

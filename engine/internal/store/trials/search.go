@@ -9,7 +9,7 @@ import (
 // Stride is how far apart two releases that were run may be, where they agree.
 const Stride = 16
 
-// blindStride is how far apart two releases may be that both gave only errors. Those between them may well run.
+// blindStride takes the place of Stride between two releases that both failed to run, since those between them may still work.
 const blindStride = 4
 
 // confirmations is how many runs each side of a change needs.
@@ -66,7 +66,8 @@ func (l line) next(stride int) (at int, wanted bool) {
 	return 0, false
 }
 
-// hidesEdge reports whether the untried releases between two tried ones could hold a change, or an end of what can be run.
+// hidesEdge reports whether the untried releases between two tried ones could hold a change,
+// or the point at which releases start or stop running.
 func (l line) hidesEdge(from, to int) bool {
 	return l[from].usable() != l[to].usable() || l.changes(l.usableFrom(from, -1), l.usableFrom(to, +1))
 }
