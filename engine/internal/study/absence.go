@@ -36,6 +36,9 @@ func (c wantChecker) checkAbsences(root []cue.Value) {
 func (c wantChecker) refuseUnsent(wants []cue.Value, sources sourcesByName, canBeSent func(declaration.Source) bool) {
 	for _, literal := range literals(wants) {
 		for name, entry := range want.Fields(literal) {
+			if len(want.New(entry).Check(unsentText)) > 0 {
+				continue // it would fail if nobody sent the text
+			}
 			var named []declaration.Source
 			if name.ConstraintType() != cue.PatternConstraint {
 				named = sources()[name.Unquoted()]
@@ -46,7 +49,7 @@ func (c wantChecker) refuseUnsent(wants []cue.Value, sources sourcesByName, canB
 					}
 				}
 			}
-			if len(named) > 0 && !slices.ContainsFunc(named, canBeSent) && len(want.New(entry).Check(unsentText)) == 0 {
+			if len(named) > 0 && !slices.ContainsFunc(named, canBeSent) {
 				c.loader.vacuous(entry, "no step makes the call that brings this, so it could never fail; add that call, or say untried: true")
 			}
 		}
