@@ -97,9 +97,3 @@ func commonSuffix(a, b string) (n int) {
 	}
 	return n
 }
-
-// LongestPrefix finds the first of the longest prefixes of a needle that a text holds. One of under 12 bytes gives 0, 0.
-func LongestPrefix(needle, text string) (at, length int) {
-	found := longestPrefix(needle, text)
-	return found.seen, found.length
-}
