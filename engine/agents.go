@@ -57,6 +57,11 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		agents[agent] = setup
 		settings := agent.Settings()
 		settings.Version, settings.Live = s.versionOf(agent, options), options.Live
+		// A day and pins belong to the release that the study names. On another they could hide its fix.
+		if settings.Choice.String() != "" && (options.Versions[agent.Name] != "" || options.Latest || settings.Version != agent.Version && agent.Version != study.Latest) {
+			options.Logf("agent %s runs %s with that release's own packages, and not %s", agent.Name, settings.Version, settings.Choice)
+			settings.Choice = recipe.Choice{}
+		}
 		if err := setup.readRecipe(settings); err != nil {
 			return nil, err
 		}
@@ -165,7 +170,10 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 		if setup := agents[agent]; setup.err == nil {
 			group.Go(func() error {
 				app := setup.ready.Recipe
-				setup.ready.Installed, setup.err = cache.Ensure(ctx, app, pinned.of(app.PackageID()).Dependencies)
+				earlier := pinned.of(app.PackageID())
+				setup.ready.Installed, setup.err = cache.Ensure(ctx, app, install.Recorded{
+					Integrity: earlier.Integrity, RuntimeIntegrity: earlier.RuntimeIntegrity, Dependencies: earlier.Dependencies,
+				})
 				if setup.err == nil {
 					setup.err = pinned.check(agent.Name, app.PackageID(), setup.ready.Installed)
 				}
@@ -181,7 +189,7 @@ func (a *agentSetup) cost() float64 { return max(a.ready.Recipe.Cost, 0.1) }
 
 // digest covers how the app is started and who answers it.
 func (a *agentSetup) digest() string {
-	return a.ready.Recipe.Fingerprint() + " " + a.upstreamHost() + " " + a.recipeDigest
+	return strings.TrimSpace(strings.Join([]string{a.ready.Recipe.Fingerprint(), a.upstreamHost(), a.recipeDigest, a.ready.Recipe.Settings.Choice.String()}, " "))
 }
 
 func (a *agentSetup) upstreamHost() string {
@@ -211,6 +219,7 @@ func (a *agentSetup) newCapture(job study.Job, length int) *capture.Capture {
 	if installed := a.ready.Installed; installed != nil {
 		c.Run.Integrity, c.Dependencies = installed.Integrity, installed.Dependencies
 		c.Run.Runtime, c.Run.Released = installed.Runtime.Name, *installed.Released
+		c.Run.AsOf, c.Run.Library = installed.AsOf, installed.Versions(app.MCPLibraries)
 		if node := installed.Runtime.Node; node != nil {
 			c.Run.RuntimePackage, c.Run.RuntimeIntegrity = node.Package, node.Integrity
 		}

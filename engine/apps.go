@@ -98,7 +98,10 @@ func Install(ctx context.Context, release Release, log func(string)) (string, er
 		}
 		return Install(ctx, release, log)
 	}
-	if _, err := cache.Ensure(ctx, r, nil); err != nil {
+	if err := r.Refusal(); err != nil {
+		return "", err
+	}
+	if _, err := cache.Ensure(ctx, r, install.Recorded{}); err != nil {
 		return "", &BrokenOff{err}
 	}
 	return release.Version, nil

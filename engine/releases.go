@@ -56,11 +56,50 @@ func (r Release) Newest(ctx context.Context) (Release, error) {
 		r.Version, err = install.SourceOf(app).Latest(ctx)
 		return r, err
 	}
-	versions, err := install.SourceOf(app).Versions(ctx)
+	versions, err := install.SourceOf(app).Releases(ctx, semver.MustParse(r.Version))
 	for _, version := range versions {
 		if version.Major() == major {
 			r.Version = version.Original()
 		}
 	}
 	return r, err
+}
+
+// Published is one of an app's releases, as its registry lists it.
+type Published struct {
+	Version string
+	// Day is the UTC day, or "" if the registry does not say.
+	Day    string
+	Tested bool
+	// Obstacle is why dyetrace cannot drive it, or "".
+	Obstacle string
+}
+
+// ListReleases asks the registry for a built-in app's stable releases, oldest first. from may be "".
+func ListReleases(ctx context.Context, app, from string) (list []Published, err error) {
+	book := recipe.NewBook(nil)
+	r, err := book.Read(app, recipe.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	oldest, err := semver.StrictNewVersion(from)
+	if err != nil && from != "" {
+		return nil, fmt.Errorf("--from takes an exact version, and not %q", from)
+	}
+	releases, err := install.SourceOf(r).Releases(ctx, oldest)
+	if err != nil {
+		return nil, &BrokenOff{err}
+	}
+	for _, release := range releases {
+		r, err := book.Read(app, recipe.Settings{Version: release.Original()})
+		if err != nil {
+			return nil, err
+		}
+		published := Published{Version: release.Original(), Day: release.Day, Tested: slices.Contains(r.Tested, release.Original())}
+		if r.Refusal() != nil {
+			published.Obstacle = r.CannotDrive.Because
+		}
+		list = append(list, published)
+	}
+	return list, nil
 }

@@ -8,7 +8,7 @@ package schema
 	agents!: [string]:    #Agent
 	servers!: [string]:   #Server
 	scenarios!: [string]: #Scenario
-	// Recipes for apps that are not built in. They need --trust.
+	// Recipes for apps that are not built in, and changes to single fields of those that are. They need --trust.
 	apps?: [string]: #Recipe
 }
 
@@ -18,6 +18,11 @@ package schema
 	app!: string
 	// Exact, or "latest"; results hold the exact one.
 	version!: string
+	// The client's other packages and dependencies are those of the end of this UTC day, such as "2026-08-21".
+	// Default: the day of the release or, if that is later, of a pin. A tested release has its recipe's packages.
+	asOf?: string
+	// Exact versions for packages that the client depends on, by name.
+	pins?: [string]: string
 	// Default: the app's own.
 	model?: string
 	// Whether the app is told to wait for its servers, where it can be told. Default: true.

@@ -30,6 +30,7 @@ func newApps() *cobra.Command {
 			Use: "remove APP[@VERSION]...", Short: "Remove versions; by default, all of the app's",
 			Args: takes(1, -1), ValidArgsFunction: completeApp, RunE: removeApps,
 		},
+		newAppsReleases(),
 		newAppsCheck(),
 	)
 	return cmd
@@ -76,6 +77,35 @@ func sizeOf(app engine.App) string {
 		return ""
 	}
 	return strconv.Itoa(app.Megabytes)
+}
+
+func newAppsReleases() *cobra.Command {
+	var from string
+	cmd := &cobra.Command{
+		Use: "releases APP", Short: "List an app's stable releases with their dates",
+		Example: "  dyetrace apps releases codex\n  dyetrace apps releases pydantic-ai --from 2.0.0",
+		Args:    takes(1, 1), ValidArgsFunction: completeApp,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			releases, err := engine.ListReleases(cmd.Context(), args[0], from)
+			if err != nil {
+				return err
+			}
+			var rows [][]string
+			for _, release := range releases {
+				remark := ""
+				if release.Tested {
+					remark = "tested"
+				} else if release.Obstacle != "" {
+					remark = "refused: " + release.Obstacle
+				}
+				rows = append(rows, []string{release.Version, release.Day, remark})
+			}
+			screen(cmd).Table([]string{"release", "published", "remark"}, rows)
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "start at this `version`")
+	return cmd
 }
 
 func newAppsCheck() *cobra.Command {

@@ -99,6 +99,7 @@ func (h *historian) begin() error {
 		Study: study.BaseName(own.Location.Shown), Title: own.Title, Agent: h.agent.Name, App: h.agent.App, AppTitle: own.AppTitles()[h.agent.App],
 		Setup: h.agent.Setup(), Method: result.Method, Packages: map[string]result.Package{},
 	}
+	h.history.Setup.Packages = "" // each release gets its own
 	for _, job := range jobs {
 		if job.Repeat == 1 && !job.Scenario.Live {
 			h.history.Scenarios = append(h.history.Scenarios, &trials.Scenario{

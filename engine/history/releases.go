@@ -101,7 +101,7 @@ func (h *historian) extend(ctx context.Context, earlier *trials.History) error {
 	return nil
 }
 
-// releasesBetween lists the ends, and what npm has between them, from the first end to the second.
+// releasesBetween lists the ends, and what the registry has between them, from the first end to the second.
 func (h *historian) releasesBetween(ctx context.Context, from, to string) ([]string, error) {
 	if !study.ValidVersion(from) || !study.ValidVersion(to) {
 		return nil, errors.New(`--from and --to take an exact version, or "latest"`)
@@ -118,12 +118,15 @@ func (h *historian) releasesBetween(ctx context.Context, from, to string) ([]str
 				return nil, &engine.BrokenOff{Cause: err}
 			}
 		}
+		if r, err := h.study.Loaded().Recipes.Read(h.agent.App, recipe.Settings{Version: end, Model: h.agent.Model}); err != nil || r.Refusal() != nil {
+			return nil, cmp.Or(err, r.Refusal())
+		}
 		ends = append(ends, semver.MustParse(end))
 	}
 	if !ends[0].LessThan(ends[1]) {
 		return nil, fmt.Errorf("--from %s is not before --to %s", ends[0], ends[1])
 	}
-	versions, err := install.SourceOf(r).Versions(ctx)
+	versions, err := install.SourceOf(r).Releases(ctx, ends[0])
 	if err != nil {
 		return nil, &engine.BrokenOff{Cause: err}
 	}

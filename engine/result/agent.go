@@ -19,6 +19,8 @@ type Setup struct {
 	Terminal bool   `json:"terminal,omitempty"`
 	Ask      bool   `json:"ask,omitempty"`
 	NoWait   bool   `json:"noWait,omitempty"`
+	// Packages is what the study chose of the client's dependencies, such as "as of 2026-08-21".
+	Packages string `json:"packages,omitempty"`
 	// Own is the agent's name if it has arguments, variables, files or remote replies of the study's own.
 	Own string `json:"own,omitempty"`
 	// Live is true only of runs in which a real model answered.
@@ -40,6 +42,7 @@ func (s Setup) Besides(other Setup) string {
 	say(s.Options != other.Options, s.Options != "", "with the option "+s.Options, "with no option")
 	say(s.Ask != other.Ask, s.Ask, "with no tool approved beforehand", "with its tools approved beforehand")
 	say(s.NoWait != other.NoWait, s.NoWait, "when not told to wait for its servers", "when told to wait for its servers")
+	say(s.Packages != other.Packages, s.Packages != "", s.Packages, "with its usual packages")
 	say(s.Own != other.Own, s.Own != "", "as the study sets up "+s.Own, "with no settings of the study's own")
 	say(s.Live != other.Live, s.Live, "with a live model", "with the scripted model")
 	return strings.Join(phrases, ", ")

@@ -101,6 +101,10 @@ type Facts struct {
 	Version  string `json:"version"`
 	// Released is the UTC day on which that version was published, or "" if its registry did not say.
 	Released string `json:"released,omitempty"`
+	// AsOf is the UTC day whose packages the release was installed with, if they were chosen by date.
+	AsOf string `json:"asOf,omitempty"`
+	// Library names the packages that speak MCP for an SDK, each with its version.
+	Library string `json:"library,omitempty"`
 	// Repeat counts from 1.
 	Repeat int  `json:"repeat"`
 	Mode   Mode `json:"mode"`

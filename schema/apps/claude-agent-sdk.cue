@@ -8,6 +8,8 @@ tested: ["0.3.358"]
 megabytes: 390
 
 package: "@anthropic-ai/claude-agent-sdk@\(run.version)"
+// The SDK brings its own Claude Code, in which the library is built.
+mcpLibraries: ["@anthropic-ai/claude-agent-sdk"]
 runtime: node: "24.23.0"
 program: name: "claude-agent-sdk.mts"
 provider:     "anthropic"

@@ -9,6 +9,8 @@ megabytes: 170
 
 package: "@google/adk@\(run.version)"
 packages: ["@modelcontextprotocol/sdk@1.32.3"]
+packagesByDate: ["@modelcontextprotocol/sdk@^1"]
+mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
 program: name: "google-adk-js.mts"
 provider: "google"

@@ -9,6 +9,8 @@ megabytes: 140
 
 package: "google-adk[mcp]==\(run.version)"
 packages: ["mcp==2.4.1"]
+packagesByDate: []
+mcpLibraries: ["mcp"]
 runtime: python: "3.11"
 program: name:   "google-adk-py.py"
 provider: "google"

@@ -9,6 +9,8 @@ megabytes: 130
 
 package: "@langchain/mcp-adapters@\(run.version)"
 packages: ["langchain@1.6.7", "@langchain/core@1.5.1", "@langchain/langgraph@1.7.5", "@langchain/openai@1.8.5"]
+packagesByDate: ["langchain@^1", "@langchain/core@^1", "@langchain/langgraph@^1", "@langchain/openai@^1"]
+mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
 program: name: "langchain-js.mts"
 provider: "openai"

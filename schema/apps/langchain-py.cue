@@ -9,6 +9,8 @@ megabytes: 160
 
 package: "langchain-mcp-adapters==\(run.version)"
 packages: ["langchain==1.7.1", "langchain-openai==1.8.11", "mcp==1.30.0"]
+packagesByDate: ["langchain", "langchain-openai"]
+mcpLibraries: ["mcp"]
 runtime: python: "3.11"
 program: name:   "langchain-py.py"
 provider: "openai"

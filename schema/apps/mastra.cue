@@ -9,6 +9,8 @@ megabytes: 180
 
 package: "@mastra/mcp@\(run.version)"
 packages: ["@mastra/core@1.85.0", "zod@4.6.7"]
+packagesByDate: ["@mastra/core@^1", "zod@^4"]
+mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
 program: name: "mastra.mts"
 provider: "openai"

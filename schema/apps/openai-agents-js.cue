@@ -9,6 +9,8 @@ megabytes: 90
 
 package: "@openai/agents@\(run.version)"
 packages: ["zod@4.6.7"]
+packagesByDate: ["zod@^4"]
+mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
 program: name: "openai-agents-js.mts"
 provider: "openai"

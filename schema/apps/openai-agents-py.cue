@@ -9,6 +9,8 @@ megabytes: 100
 
 package: "openai-agents==\(run.version)"
 packages: ["mcp==2.4.1"]
+packagesByDate: []
+mcpLibraries: ["mcp"]
 runtime: python: "3.11"
 program: name:   "openai-agents-py.py"
 provider: "openai"

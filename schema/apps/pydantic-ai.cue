@@ -9,6 +9,8 @@ megabytes: 180
 
 package: "pydantic-ai-slim[mcp,openai]==\(run.version)"
 packages: ["fastmcp-slim==4.2.5", "mcp==2.4.1"]
+packagesByDate: []
+mcpLibraries: ["mcp", "fastmcp-slim", "fastmcp"]
 runtime: python: "3.11"
 program: name:   "pydantic-ai.py"
 provider: "openai"

@@ -9,6 +9,8 @@ megabytes: 80
 
 package: "@strands-agents/sdk@\(run.version)"
 packages: ["@modelcontextprotocol/sdk@1.32.3", "openai@6.49.0"]
+packagesByDate: ["@modelcontextprotocol/sdk@^1", "openai@^6"]
+mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
 program: name: "strands-js.mts"
 provider: "openai"

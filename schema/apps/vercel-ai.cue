@@ -9,6 +9,14 @@ megabytes: 40
 
 package: "ai@\(run.version)"
 packages: ["@ai-sdk/mcp@2.0.108", "@ai-sdk/openai@4.0.133", "zod@4.6.7"]
+packagesByDate: [
+	if run.release >= 7_000_000 {["@ai-sdk/mcp@^2", "@ai-sdk/openai@^4", "zod@^4"]},
+	if run.release >= 6_000_000 {["@ai-sdk/mcp@^1", "@ai-sdk/openai@^3", "zod@^4"]},
+	if run.release >= 5_000_079 {["@ai-sdk/mcp@<1", "@ai-sdk/openai@^2", "zod@^4"]},
+	if run.release >= 5_000_000 {["@ai-sdk/openai@^2", "zod@^3"]},
+	["@ai-sdk/openai@^1", "zod@^3"],
+][0]
+mcpLibraries: [if run.release >= 5_000_079 {"@ai-sdk/mcp"}, if run.release < 5_000_079 {"ai"}]
 runtime: node: "24.23.0"
 program: name: "vercel-ai.mts"
 provider: "openai"

@@ -50,7 +50,7 @@ func advance(ctx context.Context, tested engine.Release) error {
 		}
 		if check.Overall() == result.Pass {
 			log.Printf("%s moves on to %s", tested, candidate.Version)
-			return rewrite(tested, candidate.Version)
+			return rewrite(ctx, tested, candidate.Version)
 		}
 		log.Printf("%s fails its check; see .dyetrace/check-%[1]s", candidate)
 		candidate, err = before(ctx, candidate)
@@ -65,15 +65,16 @@ func before(ctx context.Context, release engine.Release) (engine.Release, error)
 	if err != nil {
 		return release, err
 	}
-	versions, err := install.SourceOf(app).Versions(ctx)
-	if at := slices.IndexFunc(versions, semver.MustParse(release.Version).Equal); at > 0 {
-		release.Version = versions[at-1].Original()
+	around, err := install.SourceOf(app).Around(ctx, "", semver.MustParse(release.Version))
+	if err == nil {
+		release.Version = around[0].Original()
 	}
 	return release, err
 }
 
-// rewrite replaces a version in the line of the recipe that lists the tested ones.
-func rewrite(tested engine.Release, version string) error {
+// rewrite replaces a version in the line of the recipe that lists the tested ones, and the recipe's
+// packages by those with which that version was checked.
+func rewrite(ctx context.Context, tested engine.Release, version string) error {
 	path := "schema/apps/" + tested.App + ".cue"
 	source, err := os.ReadFile(path)
 	if err != nil {
@@ -84,5 +85,25 @@ func rewrite(tested engine.Release, version string) error {
 		return fmt.Errorf("%s has no line that starts with tested", path)
 	}
 	rest = bytes.Replace(rest, []byte(strconv.Quote(tested.Version)), []byte(strconv.Quote(version)), 1)
+	app, err := recipe.NewBook(nil).Read(tested.App, recipe.Settings{Version: version})
+	if err != nil {
+		return err
+	}
+	cache, err := install.Default(log.Printf)
+	if err != nil {
+		return err
+	}
+	defer cache.Close()
+	checked, err := cache.Ensure(ctx, app, install.Recorded{})
+	if err != nil {
+		return err
+	}
+	for _, pkg := range app.Packages {
+		versions := checked.Dependencies.VersionsOf(app.NameIn(pkg))
+		if len(versions) != 1 {
+			return fmt.Errorf("it has %d versions in the place of %s, so edit its packages by hand", len(versions), pkg)
+		}
+		rest = bytes.Replace(rest, []byte(strconv.Quote(pkg)), []byte(strconv.Quote(app.Exactly(app.NameIn(pkg), versions[0]))), 1)
+	}
 	return os.WriteFile(path, slices.Concat(head, []byte("\ntested: "), rest), 0o644)
 }

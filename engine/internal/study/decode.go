@@ -65,6 +65,7 @@ func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
 	if l.known(field(value, "app"), "app", agent.App, apps) {
 		l.checkModel(agent, field(value, "model"))
 		agent.Options = l.options(agent, field(value, "options"))
+		agent.Choice = l.choice(agent, value)
 		l.checkInterface(agent, field(value, "interface"))
 	}
 	if !ValidVersion(agent.Version) {

@@ -3,6 +3,7 @@ package study
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/errors"
@@ -26,10 +27,7 @@ func (l *loader) withSampleRuns(root cue.Value) cue.Value {
 
 // apps checks the study's own recipes and lists all apps.
 func (l *loader) apps() []string {
-	own := map[string]cue.Value{}
-	for name, value := range fields(field(l.root, "apps")) {
-		own[name] = value.Unify(l.definition("Recipe"))
-	}
+	own := maps.Collect(fields(field(l.root, "apps")))
 	apps := slices.AppendSeq(recipe.Builtin(), maps.Keys(own))
 	l.study.Recipes = recipe.NewBook(own)
 	for name, value := range fields(field(l.root, "apps")) {
@@ -90,6 +88,23 @@ func (l *loader) checkModel(agent *Agent, model cue.Value) {
 	if err := l.study.Recipes.CheckModel(agent.App, agent.Model); err != nil {
 		l.report(model, "%s", err)
 	}
+}
+
+// choice reads what an agent says about its packages.
+func (l *loader) choice(agent *Agent, value cue.Value) recipe.Choice {
+	choice := recipe.Choice{AsOf: text(field(value, "asOf")), Pins: textMap(field(value, "pins"))}
+	if _, err := time.Parse(time.DateOnly, choice.AsOf); err != nil && field(value, "asOf").Exists() {
+		l.report(field(value, "asOf"), `%q is not a day, such as "2026-08-21"`, choice.AsOf)
+	}
+	for name, version := range fields(field(value, "pins")) {
+		// A recipe that cannot be read is reported by itself.
+		if r, err := l.study.Recipes.Read(agent.App, agent.Settings()); err == nil {
+			if err := r.CheckPin(name, text(version)); err != nil {
+				l.report(version, "%s", err)
+			}
+		}
+	}
+	return choice
 }
 
 // options gives those that an agent turns on. Each must be one that its recipe offers.

@@ -59,6 +59,7 @@ type Agent struct {
 	Terminal bool `json:"terminal,omitempty"`
 	// Options has those of the recipe's options that are turned on.
 	Options map[string]bool `json:"options,omitempty"`
+	recipe.Choice
 	// Extra says that it runs only when it is chosen.
 	Extra bool `json:"-"`
 	// MayUseFiles says that the agent has its own recipe, arguments, environment or files, which may name the user's files.
@@ -67,7 +68,7 @@ type Agent struct {
 
 // Settings are what the agent's recipe is read for, in a scripted run.
 func (a *Agent) Settings() recipe.Settings {
-	return recipe.Settings{Version: a.Version, Model: a.Model, Wait: !a.NoWait, Ask: a.Ask, Terminal: a.Terminal, Options: a.Options}
+	return recipe.Settings{Version: a.Version, Model: a.Model, Wait: !a.NoWait, Ask: a.Ask, Terminal: a.Terminal, Options: a.Options, Choice: a.Choice}
 }
 
 // Remote is the declared reply to requests that are not for the model.

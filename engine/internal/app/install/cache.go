@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -46,21 +47,26 @@ func Default(log func(string, ...any)) (*Cache, error) {
 }
 
 // Ensure returns a sound install of the recipe's release with its runtime, and makes one if need be.
-// If there are pins, its dependencies are among them. No process can remove it until Close.
-func (c *Cache) Ensure(ctx context.Context, app *recipe.Recipe, pins Dependencies) (*Installed, error) {
-	node, err := c.ensureNode(ctx, app)
+// If dependencies are recorded, its own are among them. No process can remove it until Close.
+func (c *Cache) Ensure(ctx context.Context, app *recipe.Recipe, recorded Recorded) (*Installed, error) {
+	if err := app.Refusal(); err != nil {
+		return nil, err
+	}
+	node, err := c.ensureNode(ctx, app, recorded)
 	if err != nil {
 		return nil, err
 	}
 	dir := c.dirOf(app)
 	c.hold(ctx, dir)
-	if len(pins) > 0 {
-		// One study's pins must not choose what other studies run on, so they get their own folder.
-		if usual, err := usable(dir, app); err != nil || usual.Dependencies.checkAgainst(pins) != nil {
-			dir = fmt.Sprintf("%s%s%.6x", dir, pinnedInfix, sha256.Sum256([]byte(jsondoc.Of(pins))))
+	if len(recorded.Dependencies) > 0 || recorded.Integrity != "" {
+		// One study's findings must not choose what other studies run on, so they get their own folder.
+		usual, err := usable(dir, app)
+		repeatsThem := err == nil && usual.Dependencies.checkAgainst(recorded.Dependencies) == nil && Comparable(usual.Integrity, recorded.Integrity)
+		if !repeatsThem && (err == nil || len(recorded.Dependencies) > 0 || isSHA1(recorded.Integrity)) {
+			dir = fmt.Sprintf("%s%s%.6x", dir, pinnedInfix, sha256.Sum256([]byte(jsondoc.Of(recorded))))
 		}
 	}
-	installed, err := c.ensureAt(ctx, dir, app, sourceOf(app, node), pins)
+	installed, err := c.ensureAt(ctx, dir, app, sourceOf(app, node), recorded)
 	if err != nil {
 		return nil, fmt.Errorf("cannot install %s: %w", app.Package, err)
 	}
@@ -73,11 +79,18 @@ const pinnedInfix = ",pinned-"
 
 // dirOf is a release's folder. Its name differs with anything that changes what is installed.
 func (c *Cache) dirOf(app *recipe.Recipe) string {
-	name := url.PathEscape(strings.ReplaceAll(app.Package, "/", "+"))
-	if parts := []any{app.Packages, app.Runtime, app.Program != nil}; len(app.Packages) > 0 || app.Runtime != (recipe.Runtime{}) {
-		name += fmt.Sprintf(",with-%.6x", sha256.Sum256([]byte(jsondoc.Of(parts))))
+	dir := filepath.Join(c.Dir, "apps", url.PathEscape(strings.ReplaceAll(app.Package, "/", "+")))
+	if parts := []any{app.Companions(), app.Runtime, app.Program != nil}; len(app.Companions()) > 0 || app.Runtime != (recipe.Runtime{}) {
+		dir += fmt.Sprintf(",with-%.6x", sha256.Sum256([]byte(jsondoc.Of(parts))))
 	}
-	return filepath.Join(c.Dir, "apps", name)
+	if choice := app.Settings.Choice.String(); choice != "" {
+		return fmt.Sprintf("%s,chosen-%.6x", dir, sha256.Sum256([]byte(fmt.Sprint(choice, app.IsDated()))))
+	}
+	// A package that depends on none is the same on every day.
+	if undated, err := readReceipt(dir); app.IsDated() && (err != nil || len(undated.Dependencies) > 0) {
+		dir += ",dated"
+	}
+	return dir
 }
 
 // Lacks counts the releases that are not in the cache, and their size with that of their runtimes, as far as recipes give it.
@@ -103,7 +116,7 @@ func (c *Cache) Lacks(apps []*recipe.Recipe) (releases, megabytes int) {
 	return releases, megabytes
 }
 
-func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, source Source, pins Dependencies) (*Installed, error) {
+func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, source Source, recorded Recorded) (*Installed, error) {
 	if installed, err := usable(dir, app); err == nil {
 		return installed, nil
 	}
@@ -114,7 +127,7 @@ func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, so
 	defer unlock()
 	// Another process may have installed it meanwhile.
 	installed, fault := usable(dir, app)
-	name := app.App + " " + app.Settings.Version
+	name := strings.TrimSpace(app.App + " " + app.Settings.Version + " " + app.Settings.Choice.String())
 	switch {
 	case fault == nil:
 		return installed, nil
@@ -124,11 +137,12 @@ func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, so
 		c.Log("installing %s (%s) again: %v", name, app.Package, fault)
 	}
 	began := time.Now()
-	installed, err = install(ctx, dir, app, source, pins)
-	if err == nil {
-		c.Log("installed %s in %.0f s", name, time.Since(began).Seconds())
+	installed, err = install(ctx, dir, app, source, recorded)
+	if err != nil {
+		return nil, explainMissing(ctx, app, source, err)
 	}
-	return installed, err
+	c.Log("installed %s in %.0f s", name, time.Since(began).Seconds())
+	return installed, nil
 }
 
 // usable returns the install in a folder, or why it will not do.
@@ -148,7 +162,7 @@ func usable(dir string, app *recipe.Recipe) (*Installed, error) {
 
 // install builds a release beside its folder and renames it into place,
 // so that an interrupted install leaves nothing that looks finished.
-func install(ctx context.Context, dir string, app *recipe.Recipe, source Source, pins Dependencies) (*Installed, error) {
+func install(ctx context.Context, dir string, app *recipe.Recipe, source Source, recorded Recorded) (*Installed, error) {
 	if err := removeInstall(dir); err != nil {
 		return nil, err
 	}
@@ -157,11 +171,15 @@ func install(ctx context.Context, dir string, app *recipe.Recipe, source Source,
 		return nil, err
 	}
 	defer os.RemoveAll(staging)
-	fetched, err := source.Fetch(ctx, staging, pins)
+	order, err := newOrder(ctx, app, source, recorded)
 	if err != nil {
 		return nil, err
 	}
-	if err := fetched.Dependencies.checkAgainst(pins); err != nil {
+	fetched, err := source.Fetch(ctx, staging, order)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(checkPins(app, fetched.Dependencies), fetched.Dependencies.checkAgainst(recorded.Dependencies)); err != nil {
 		return nil, err
 	}
 	var executable string
@@ -174,6 +192,9 @@ func install(ctx context.Context, dir string, app *recipe.Recipe, source Source,
 	installed := &Installed{
 		Format: receiptFormat, App: app.App, Version: app.Settings.Version, Package: app.Package, Integrity: fetched.Integrity,
 		Dependencies: fetched.Dependencies, OmitOptional: app.OmitOptional, Executable: executable, Dir: staging,
+	}
+	if len(fetched.Dependencies) > 0 {
+		installed.AsOf = order.Day
 	}
 	if err := errors.Join(installed.takeHashes(), installed.writeReceipt(), os.Chmod(staging, 0o755)); err != nil {
 		return nil, err

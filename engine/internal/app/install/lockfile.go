@@ -45,12 +45,15 @@ func (l lockFile) fetched(root string, omitOptional bool) (Fetched, error) {
 	return fetched, nil
 }
 
-// overrides is the package.json field that makes npm choose the pinned versions. npm applies
-// the first rule whose version the dependant's own range allows. So pins, which may come from
-// someone else's findings file, can only choose among the packages that the app asks for.
-func overrides(pins Dependencies) (jsondoc.Doc, error) {
+// overrides is the package.json field that makes npm choose versions. It adds no package, so it is safe for someone
+// else's study and findings. A pin always holds. Of the recorded versions, npm takes the first that the dependant allows.
+func overrides(pins map[string]string, recorded Dependencies) (jsondoc.Doc, error) {
+	var rules []string
+	for _, name := range slices.Sorted(maps.Keys(pins)) {
+		rules = append(rules, string(jsondoc.Of(name)+":"+jsondoc.Of(pins[name])))
+	}
 	versions := map[string]*semver.Version{}
-	for pin := range pins {
+	for pin := range recorded {
 		at := strings.LastIndexByte(pin, '@')
 		version, err := semver.StrictNewVersion(pin[at+1:])
 		if at < 1 || err != nil {
@@ -58,8 +61,7 @@ func overrides(pins Dependencies) (jsondoc.Doc, error) {
 		}
 		versions[pin] = version
 	}
-	newestFirst := slices.SortedFunc(maps.Keys(pins), func(a, b string) int { return cmp.Or(versions[b].Compare(versions[a]), cmp.Compare(a, b)) })
-	var rules []string
+	newestFirst := slices.SortedFunc(maps.Keys(recorded), func(a, b string) int { return cmp.Or(versions[b].Compare(versions[a]), cmp.Compare(a, b)) })
 	for _, pin := range newestFirst {
 		rules = append(rules, string(jsondoc.Of(pin)+":"+jsondoc.Of(versions[pin].Original())))
 	}
@@ -73,7 +75,7 @@ func (l lockFile) checkAliases() error {
 			for name, spec := range wanted {
 				found, installed := l.resolve(folder, name)
 				if installed && strings.HasPrefix(spec, "npm:") && !strings.HasPrefix(spec+"@", "npm:"+cmp.Or(found.Name, name)+"@") {
-					return fmt.Errorf("the recorded dependencies put the package %s in place of %s", name, spec)
+					return fmt.Errorf("the pins or the recorded dependencies put the package %s in place of %s", name, spec)
 				}
 			}
 		}

@@ -3,6 +3,8 @@ package install
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -11,10 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	"github.com/Masterminds/semver/v3"
-	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -63,47 +61,76 @@ func (s npmSource) npm(ctx context.Context, args ...string) (jsondoc.Doc, error)
 	return jsondoc.Doc(output), cmp.Or(ctx.Err(), err)
 }
 
-func (s npmSource) Fetch(ctx context.Context, dir string, pins Dependencies) (Fetched, error) {
+func (s npmSource) Fetch(ctx context.Context, dir string, order Order) (Fetched, error) {
 	// For a folder behind a symbolic link, npm would key its lock file by paths that lead there and back.
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return Fetched{}, err
 	}
-	rules, err := overrides(pins)
+	rules, err := overrides(s.app.Settings.Pins, order.Dependencies)
 	if err != nil {
 		return Fetched{}, err
 	}
 	if err := os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"overrides":`+rules+`}`), 0o644); err != nil {
 		return Fetched{}, err
 	}
-	optional := "--include=optional"
+	flags := []string{"--include=optional"}
 	if s.app.OmitOptional {
-		optional = "--omit=optional"
+		flags = []string{"--omit=optional"}
+	}
+	if order.Day != "" {
+		flags = append(flags, "--before="+order.cutoff())
 	}
 	root, pkg := appFolder, alias+"@npm:"+s.app.Package
 	if s.app.Program != nil {
-		root, pkg = "node_modules/"+npmName(s.app.Package), s.app.Package
+		root, pkg = "node_modules/"+s.app.NameIn(s.app.Package), s.app.Package
 	}
 	_, err = s.npm(ctx, slices.Concat([]string{
 		"install", "--prefix", dir, "--global=false", "--package-lock", "--save", "--save-exact",
-		"--ignore-scripts", optional, "--no-audit", "--no-fund", "--engine-strict=false",
-	}, s.app.Packages, []string{pkg})...)
+		"--ignore-scripts", "--no-audit", "--no-fund", "--engine-strict=false",
+	}, flags, order.Companions, []string{pkg})...)
 	if err != nil {
 		return Fetched{}, err
 	}
 	lock, err := takeLockFile(dir)
-	if err == nil && len(pins) > 0 {
+	if err == nil && len(order.Dependencies)+len(s.app.Settings.Pins) > 0 {
 		err = lock.checkAliases()
 	}
 	if err != nil {
 		return Fetched{}, err
 	}
-	return lock.fetched(root, s.app.OmitOptional)
+	fetched, err := lock.fetched(root, s.app.OmitOptional)
+	if err != nil {
+		return fetched, err
+	}
+	fetched.Integrity, err = s.hashLike(ctx, order.Integrity, s.app.Package, fetched.Integrity)
+	for dependency, hash := range fetched.Dependencies {
+		if err == nil {
+			fetched.Dependencies[dependency], err = s.hashLike(ctx, order.Dependencies[dependency], dependency, hash)
+		}
+	}
+	return fetched, err
 }
 
-// npmName is the name in "name@version". It may itself start with "@".
-func npmName(pkg string) string {
-	return pkg[:max(0, strings.LastIndexByte(pkg, '@'))]
+// hashLike gives a package's hash in SHA-512 or, if the recorded one is, in SHA-1. Where the registry
+// gave the other kind, npm hashes the archive, which must also have the hash that it was installed by.
+func (s npmSource) hashLike(ctx context.Context, recorded, pkg, installed string) (string, error) {
+	if Comparable(recorded, installed) {
+		return installed, nil
+	}
+	packed, err := s.npm(ctx, "pack", "--dry-run", "--ignore-scripts", "--prefer-offline", "--", pkg)
+	if err != nil {
+		return "", err
+	}
+	sum, err := hex.DecodeString(packed.Get("0.shasum").Str)
+	known, other := packed.Get("0.integrity").Str, "sha1-"+base64.StdEncoding.EncodeToString(sum)
+	if isSHA1(installed) {
+		known, other = other, known
+	}
+	if err != nil || known != installed {
+		return "", fmt.Errorf("the archive of %s does not have the hash %s, by which it was installed", pkg, installed)
+	}
+	return other, nil
 }
 
 // takeLockFile reads npm's lock file and removes both of its copies, because they hold download addresses.
@@ -115,51 +142,4 @@ func takeLockFile(dir string) (lock lockFile, err error) {
 	}
 	err = jsondoc.Decode(data, &lock)
 	return lock, errors.Join(err, os.Remove(path), os.RemoveAll(filepath.Join(dir, "node_modules", ".package-lock.json")))
-}
-
-func (s npmSource) Versions(ctx context.Context) ([]*semver.Version, error) {
-	return s.view(ctx, "versions")
-}
-
-// Latest is the highest version that any of the packages tags as latest.
-func (s npmSource) Latest(ctx context.Context) (string, error) {
-	versions, err := s.view(ctx, "dist-tags.latest")
-	if err != nil {
-		return "", err
-	}
-	return versions[len(versions)-1].Original(), nil
-}
-
-func (s npmSource) view(ctx context.Context, field string) ([]*semver.Version, error) {
-	var versions []*semver.Version
-	for _, pkg := range s.app.Releases {
-		output, err := s.npm(ctx, "view", "--", pkg, field)
-		if err != nil {
-			return nil, fmt.Errorf("cannot list the releases of %s: %w", pkg, err)
-		}
-		for _, text := range output.Parse().Array() {
-			if version, err := semver.StrictNewVersion(text.Str); err == nil && version.Prerelease() == "" {
-				versions = append(versions, version)
-			}
-		}
-	}
-	if len(versions) == 0 {
-		return nil, fmt.Errorf("npm lists no stable release of %s", strings.Join(s.app.Releases, " or "))
-	}
-	slices.SortFunc(versions, (*semver.Version).Compare)
-	return slices.CompactFunc(versions, (*semver.Version).Equal), nil
-}
-
-func (s npmSource) Released(ctx context.Context) (string, error) {
-	version := s.app.Settings.Version
-	for _, pkg := range s.app.Releases {
-		times, err := s.npm(ctx, "view", "--", pkg, "time")
-		if err != nil {
-			return "", err
-		}
-		if published, err := time.Parse(time.RFC3339, times.Get(gjson.Escape(version)).Str); err == nil {
-			return published.UTC().Format(time.DateOnly), nil
-		}
-	}
-	return "", fmt.Errorf("npm gives no date for %s", version)
 }

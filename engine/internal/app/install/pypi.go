@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
@@ -64,16 +63,20 @@ func (s pypiSource) resolve(ctx context.Context, requirements []string, flags ..
 	return text, lock, toml.Unmarshal([]byte(text), &lock)
 }
 
-func (s pypiSource) Fetch(ctx context.Context, dir string, pins Dependencies) (Fetched, error) {
+func (s pypiSource) Fetch(ctx context.Context, dir string, order Order) (Fetched, error) {
 	if _, err := uv(ctx, "", "venv", "--no-project", "--relocatable", "--allow-existing", "--python", s.app.Runtime.Python, dir); err != nil {
 		return Fetched{}, fmt.Errorf("it needs Python %s, on PATH or from `uv python install`: %w", s.app.Runtime.Python, err)
 	}
 	// Both files are removed again, since the lock holds download addresses.
 	constraints, lockPath, python := filepath.Join(dir, "constraints.txt"), filepath.Join(dir, "pylock.toml"), filepath.Join(dir, venvPython)
-	if err := writeConstraints(constraints, pins); err != nil {
+	if err := writeConstraints(constraints, pinsOf(s.app), order.Dependencies); err != nil {
 		return Fetched{}, err
 	}
-	text, lock, err := s.resolve(ctx, append([]string{s.app.Package}, s.app.Packages...), "--constraints", constraints, "--python", python)
+	flags := []string{"--constraints", constraints, "--python", python}
+	if order.Day != "" {
+		flags = append(flags, "--exclude-newer", order.cutoff())
+	}
+	text, lock, err := s.resolve(ctx, append([]string{s.app.Package}, order.Companions...), flags...)
 	if err != nil {
 		return Fetched{}, err
 	}
@@ -87,15 +90,18 @@ func (s pypiSource) Fetch(ctx context.Context, dir string, pins Dependencies) (F
 	}
 	// A release is read-only when it runs, so it is compiled now. A file that does not compile fails only if it is imported.
 	_ = installer(ctx, python, "-I", "-S", "-m", "compileall", "-qq", "-j0", "--invalidation-mode=unchecked-hash", filepath.Join(dir, "lib")).Run()
-	fetched, err := lock.fetched(pypiName(s.app.Package))
+	fetched, err := lock.fetched(s.app.NameIn(s.app.Package))
 	return fetched, errors.Join(err, ctx.Err(), os.Remove(constraints), os.Remove(lockPath))
 }
 
-// writeConstraints writes pins as constraints, which can only choose among the packages that the app asks for.
-func writeConstraints(path string, pins Dependencies) error {
+// writeConstraints writes pins and recorded versions as constraints, which can only choose among the packages that the app asks for.
+func writeConstraints(path string, pins map[string]string, recorded Dependencies) error {
 	exact := regexp.MustCompile(`^\w[\w.-]*@\d[\w.+!]*$`)
 	var lines strings.Builder
-	for pin := range pins {
+	for name, version := range pins {
+		lines.WriteString(name + "==" + version + "\n")
+	}
+	for pin := range recorded {
 		if !exact.MatchString(pin) {
 			return fmt.Errorf("the recorded dependency %q is not a name and an exact version", pin)
 		}
@@ -123,49 +129,4 @@ func (l pyLock) fetched(name string) (Fetched, error) {
 		return fetched, errors.New("uv recorded no hash")
 	}
 	return fetched, nil
-}
-
-// pypiName is the normalised name in a requirement, such as "a-b" in "A_b[c]==1".
-func pypiName(requirement string) string {
-	name := regexp.MustCompile(`^[\w.-]*`).FindString(requirement)
-	return regexp.MustCompile(`[_.-]+`).ReplaceAllString(strings.ToLower(name), "-")
-}
-
-// newest is the highest release of the app that meets a bound, such as "<1.2.3".
-func (s pypiSource) newest(ctx context.Context, bound string) (string, error) {
-	_, lock, err := s.resolve(ctx, []string{pypiName(s.app.Package) + bound}, "--no-deps", "--prerelease=disallow")
-	if err != nil {
-		return "", fmt.Errorf("cannot list the releases of %s: %w", pypiName(s.app.Package), err)
-	}
-	return lock.Packages[0].Version, nil
-}
-
-func (s pypiSource) Latest(ctx context.Context) (string, error) { return s.newest(ctx, "") }
-
-// Versions asks for each release before the last, until there is none, because uv has no command that lists them.
-func (s pypiSource) Versions(ctx context.Context) (versions []*semver.Version, err error) {
-	release, err := s.newest(ctx, "")
-	for ; err == nil; release, err = s.newest(ctx, "<"+release) {
-		if version, err := semver.StrictNewVersion(release); err == nil {
-			versions = append(versions, version)
-		}
-	}
-	if len(versions) == 0 || !strings.Contains(err.Error(), "No solution found") {
-		return nil, err
-	}
-	slices.Reverse(versions)
-	return versions, nil
-}
-
-func (s pypiSource) Released(ctx context.Context) (string, error) {
-	_, lock, err := s.resolve(ctx, []string{s.app.Package}, "--no-deps")
-	if err != nil {
-		return "", err
-	}
-	for _, wheel := range lock.Packages[0].Wheels {
-		if !wheel.Uploaded.IsZero() {
-			return wheel.Uploaded.UTC().Format(time.DateOnly), nil
-		}
-	}
-	return "", fmt.Errorf("the index gives no date for %s", s.app.Package)
 }

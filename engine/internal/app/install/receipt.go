@@ -33,6 +33,8 @@ type Installed struct {
 	Dependencies Dependencies `json:"dependencies,omitempty"`
 	// Released is the release's day. It is nil until the source has been asked, and "" if that could not say.
 	Released *string `json:"released,omitempty"`
+	// AsOf is the day whose dependencies it has, if they were chosen by date.
+	AsOf string `json:"asOf,omitempty"`
 	// OmitOptional says that optional dependencies were left out.
 	OmitOptional bool `json:"omitOptional,omitempty"`
 	// Executable is relative to Dir. It is "" for an SDK.
@@ -47,6 +49,21 @@ type Installed struct {
 
 // Path is where the release's executable is.
 func (i *Installed) Path() string { return filepath.Join(i.Dir, i.Executable) }
+
+// Versions names those of some packages that the release has, such as "mcp 1.9.0, fastmcp 2.1.0".
+func (i *Installed) Versions(names []string) string {
+	var found []string
+	for _, name := range names {
+		versions := i.Dependencies.VersionsOf(name)
+		if version, isOwn := strings.CutPrefix(i.Package, name+"@"); isOwn {
+			versions = []string{version}
+		}
+		if len(versions) > 0 {
+			found = append(found, name+" "+strings.Join(versions, " and "))
+		}
+	}
+	return strings.Join(found, ", ")
+}
 
 // Bytes is the size of the release's files. One that cannot be read counts for nothing.
 func (i *Installed) Bytes() (total int64) {
@@ -83,7 +100,7 @@ func (i *Installed) noteDate(ctx context.Context, source Source) {
 	}
 	brief, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
-	day, _ := source.Released(brief)
+	day, _ := source.Published(brief, i.Package)
 	if i.Released = &day; ctx.Err() == nil {
 		_ = i.writeReceipt()
 	}

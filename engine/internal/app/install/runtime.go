@@ -43,16 +43,16 @@ func nodeRecipe(version string) *recipe.Recipe {
 	}
 	return &recipe.Recipe{
 		App: NodeApp, Settings: recipe.Settings{Version: version},
-		Origin: recipe.Origin{Package: name + "@" + version, Executables: []string{"bin/node"}},
+		Origin: recipe.Origin{Releases: []string{name}, Tested: []string{version}, Package: name + "@" + version, Executables: []string{"bin/node"}},
 	}
 }
 
 // ensureNode installs the Node.js that an app is pinned to. It gives nil for any other app.
-func (c *Cache) ensureNode(ctx context.Context, app *recipe.Recipe) (*Installed, error) {
+func (c *Cache) ensureNode(ctx context.Context, app *recipe.Recipe, recorded Recorded) (*Installed, error) {
 	if app.Runtime.Node == "" {
 		return nil, nil
 	}
-	return c.Ensure(ctx, nodeRecipe(app.Runtime.Node), nil)
+	return c.Ensure(ctx, nodeRecipe(app.Runtime.Node), Recorded{Integrity: recorded.RuntimeIntegrity})
 }
 
 // runtimeOf finds what runs an installed release.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 )
 
@@ -27,12 +29,12 @@ func TestPyPIsReleasesAreListed(t *testing.T) {
 		t.Skip("needs uv and PyPI")
 	}
 	source := SourceOf(&recipe.Recipe{Origin: recipe.Origin{Package: "Six[extra]==1.16.0"}, Parts: recipe.Parts{Runtime: recipe.Runtime{Python: "3.11"}}})
-	versions, err := source.Versions(t.Context())
+	versions, err := source.Releases(t.Context(), semver.MustParse("1.14.0"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	latest, err := source.Latest(t.Context())
-	if listed := fmt.Sprint(versions); err != nil || !strings.Contains(listed, "1.14.0 1.15.0 1.16.0") || !strings.HasSuffix(listed, " "+latest+"]") {
+	if listed := fmt.Sprint(versions); err != nil || !strings.HasPrefix(listed, "[1.14.0 1.15.0 1.16.0") || !strings.HasSuffix(listed, " "+latest+"]") || versions[2].Day != "2021-05-05" {
 		t.Errorf("the releases are %s, and the latest is %s (%v)", listed, latest, err)
 	}
 }

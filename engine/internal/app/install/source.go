@@ -2,9 +2,6 @@ package install
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -13,15 +10,22 @@ import (
 
 // Source is a place that publishes an app's releases.
 type Source interface {
-	// Versions lists the stable releases, oldest first.
-	Versions(ctx context.Context) ([]*semver.Version, error)
+	// Releases lists the stable releases from a version on, oldest first. With nil it lists them all.
+	Releases(ctx context.Context, from *semver.Version) ([]Release, error)
+	// Around gives the stable releases that are next to a version, and that version if it exists. The name "" is the app's.
+	Around(ctx context.Context, name string, version *semver.Version) ([]Release, error)
 	// Latest is the release that the app's makers call the latest.
 	Latest(ctx context.Context) (string, error)
-	// Released is the UTC day on which the recipe's release was published, such as "2026-08-21".
-	Released(ctx context.Context) (string, error)
+	// Published is the UTC day of an exact requirement, such as "2026-08-21". It is "" if the source does not say.
+	Published(ctx context.Context, requirement string) (string, error)
 	// Fetch puts the recipe's package and its dependencies into an empty folder, and runs none of their code.
-	// Where the package allows a version that pins has, it takes that version.
-	Fetch(ctx context.Context, dir string, pins Dependencies) (Fetched, error)
+	Fetch(ctx context.Context, dir string, order Order) (Fetched, error)
+}
+
+// Release is a version and the UTC day on which it was published, which may be "".
+type Release struct {
+	*semver.Version
+	Day string
 }
 
 // SourceOf is where an app comes from.
@@ -39,26 +43,7 @@ func sourceOf(app *recipe.Recipe, node *Installed) Source {
 type Fetched struct {
 	// Root is the package's own folder within it.
 	Root string
-	// Integrity is the hash that the source publishes for the package.
+	// Integrity is the hash of the package's archive.
 	Integrity    string
 	Dependencies Dependencies
-}
-
-// Dependencies has the hash of every package that an app depends on, by "name@version".
-type Dependencies map[string]string
-
-// checkAgainst fails for a dependency that the pins lack, or have with another hash. No pins allow anything.
-func (d Dependencies) checkAgainst(pins Dependencies) error {
-	if len(pins) == 0 {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(d)) {
-		switch pinned, known := pins[name]; {
-		case !known:
-			return fmt.Errorf("it would bring in %s, which is not among its recorded dependencies", name)
-		case pinned != d[name]:
-			return fmt.Errorf("its dependency %s has the hash %s, not the recorded %s", name, d[name], pinned)
-		}
-	}
-	return nil
 }

@@ -33,17 +33,35 @@ func Builtin() []string {
 
 // Book holds the built-in recipes and a study's own. It is safe for concurrent use.
 type Book struct {
-	mu           sync.Mutex
-	own, recipes map[string]cue.Value
-	digests      map[string]string
-	definition   cue.Value
+	mu sync.Mutex
+	// own has the study's whole recipes, and changes has the fields that it sets in built-in ones.
+	own, changes, recipes map[string]cue.Value
+	digests               map[string]string
+	definition            cue.Value
 }
 
-// NewBook takes a study's recipes, already unified with #Recipe. They hide built-in ones.
-func NewBook(own map[string]cue.Value) *Book {
-	b := &Book{own: own, recipes: map[string]cue.Value{}, digests: map[string]string{}}
-	maps.Copy(b.recipes, own)
+// NewBook takes a study's apps. One that is named after a built-in app changes
+// that app's recipe, unless it has all that a recipe needs: then it hides it.
+func NewBook(apps map[string]cue.Value) *Book {
+	b := &Book{own: map[string]cue.Value{}, changes: map[string]cue.Value{}, digests: map[string]string{}}
+	for app, value := range apps {
+		sample := value.FillPath(runPath, RunField(Settings{Version: "1.0.0"}, Launch{}))
+		lacks := func(name string) bool { return !sample.LookupPath(cue.ParsePath(name)).Exists() }
+		if slices.Contains(Builtin(), app) && slices.ContainsFunc([]string{"title", "releases", "package", "provider", "args"}, lacks) {
+			b.changes[app] = value
+		} else {
+			b.own[app] = value.Unify(b.schema())
+		}
+	}
+	b.recipes = maps.Clone(b.own)
 	return b
+}
+
+func (b *Book) schema() cue.Value {
+	if !b.definition.Exists() {
+		b.definition = cueschema.Definition("Recipe")
+	}
+	return b.definition
 }
 
 func (b *Book) recipe(app string) (cue.Value, error) {
@@ -54,14 +72,17 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 	if err != nil {
 		return cue.Value{}, err
 	}
-	if !b.definition.Exists() {
-		b.definition = cueschema.Definition("Recipe")
-	}
-	if text := builtinProgram(app); text != nil {
-		compiled = compiled.FillPath(cue.ParsePath("program.text"), string(text))
-	}
-	b.recipes[app] = compiled.Unify(b.definition)
+	b.recipes[app] = compiled.Unify(b.schema())
 	return b.recipes[app], nil
+}
+
+// fixed looks up a field that does not depend on the run.
+func (b *Book) fixed(app, name string) cue.Value {
+	if changed := b.changes[app].LookupPath(cue.ParsePath(name)); changed.Exists() {
+		return changed
+	}
+	value, _ := b.recipe(app) // an unknown app has no field
+	return value.LookupPath(cue.ParsePath(name))
 }
 
 // compileBuiltin gives a built-in recipe as its file has it, without #Recipe.
@@ -73,17 +94,8 @@ func compileBuiltin(app string) (cue.Value, error) {
 	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+"apps/"+app+".cue")), nil
 }
 
-// builtinProgram is the source in apps/programs that is named after an app, or nil.
-func builtinProgram(app string) (text []byte) {
-	paths, _ := fs.Glob(schema.Apps, "apps/programs/"+app+".*") // a built-in app's name is no pattern
-	for _, path := range paths {
-		text, _ = schema.Apps.ReadFile(path) // it was just listed
-	}
-	return text
-}
-
-// IsBuiltin reports whether an app's recipe is not the study's own.
-func (b *Book) IsBuiltin(app string) bool { return !b.own[app].Exists() }
+// IsBuiltin reports whether the study has written no part of an app's recipe.
+func (b *Book) IsBuiltin(app string) bool { return !b.own[app].Exists() && !b.changes[app].Exists() }
 
 // Read gives an app's fixed facts.
 func (b *Book) Read(app string, settings Settings) (*Recipe, error) {
@@ -105,13 +117,31 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	if err != nil {
 		return err
 	}
-	text, err := value.FillPath(runPath, RunField(settings, launch)).MarshalJSON()
+	run := RunField(settings, launch)
+	value = value.FillPath(runPath, run)
+	if name, err := value.LookupPath(cue.ParsePath("program.name")).String(); err == nil && !b.own[app].Exists() {
+		program, _ := schema.Apps.ReadFile("apps/programs/" + name) // a test reads every built-in program
+		value = value.FillPath(cue.ParsePath("program.text"), string(program))
+	}
+	text, err := value.MarshalJSON()
+	if change := b.changes[app]; change.Exists() && err == nil {
+		text, err = b.changed(jsondoc.Doc(text), change.FillPath(runPath, run))
+	}
 	for _, target := range targets {
 		if err == nil {
 			err = jsondoc.Decode(text, target)
 		}
 	}
 	return err
+}
+
+// changed puts a study's fields over those of a built-in recipe. Structs are merged, and all else is replaced.
+func (b *Book) changed(builtin jsondoc.Doc, change cue.Value) ([]byte, error) {
+	fields, err := change.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return cueschema.Context().CompileString(string(builtin.Merge(jsondoc.Doc(fields)))).Unify(b.schema()).MarshalJSON()
 }
 
 // RunField is the value of a recipe's run field.
@@ -139,21 +169,12 @@ func RunField(settings Settings, launch Launch) cue.Value {
 func (b *Book) CheckModel(app, model string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	value, err := b.recipe(app)
-	if err != nil {
-		return err
-	}
-	var models struct{ Pattern, Hint string }
-	rule := value.LookupPath(cue.MakePath(cue.Str("models")))
-	if !rule.Exists() {
-		return nil
-	}
-	if err := rule.Decode(&models); err != nil {
-		return err
-	}
-	matches, err := regexp.MatchString(models.Pattern, model)
+	// Without a pattern, "" matches every name.
+	pattern, _ := b.fixed(app, "models.pattern").String()
+	hint, _ := b.fixed(app, "models.hint").String()
+	matches, err := regexp.MatchString(pattern, model)
 	if err == nil && !matches {
-		return errors.New(models.Hint)
+		return errors.New(hint)
 	}
 	return err
 }
@@ -166,9 +187,7 @@ func (b *Book) Configures(app, transport string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var transports []string
-	if value, err := b.recipe(app); err == nil {
-		_ = value.LookupPath(cue.ParsePath("transports")).Decode(&transports) // most recipes have no such field
-	}
+	_ = b.fixed(app, "transports").Decode(&transports) // most recipes have no such field
 	return transports == nil || slices.Contains(transports, transport)
 }
 
@@ -183,7 +202,9 @@ func (b *Book) HasTerminal(app string, settings Settings) (has bool, err error) 
 			return false, err
 		}
 	}
-	return value.FillPath(runPath, RunField(settings, Launch{})).LookupPath(cue.ParsePath("terminal")).Exists(), nil
+	return slices.ContainsFunc([]cue.Value{value, b.changes[app]}, func(part cue.Value) bool {
+		return part.FillPath(runPath, RunField(settings, Launch{})).LookupPath(cue.ParsePath("terminal")).Exists()
+	}), nil
 }
 
 // AllBuiltin has the recipe of every built-in app, without a version.
@@ -207,15 +228,21 @@ func (b *Book) Digest(app string) (string, error) {
 		return b.digests[app], nil
 	}
 	var text []byte
-	if own, ok := b.own[app]; ok {
-		var err error
-		text, err = format.Node(own.Syntax(cue.InlineImports(true), cue.Hidden(true), cue.Definitions(true)), format.Simplify())
-		if err != nil {
-			return "", err
+	if !b.own[app].Exists() {
+		programs, _ := fs.Glob(schema.Apps, "apps/programs/"+app+"[.@]*") // a built-in app's name is no pattern
+		for _, path := range append([]string{"apps/" + app + ".cue"}, programs...) {
+			source, _ := schema.Apps.ReadFile(path) // Read has read the recipe
+			text = append(text, source...)
 		}
-	} else {
-		text, _ = schema.Apps.ReadFile("apps/" + app + ".cue") // Read has read it
-		text = append(text, builtinProgram(app)...)
+	}
+	for _, written := range []cue.Value{b.own[app], b.changes[app]} {
+		if written.Exists() {
+			source, err := format.Node(written.Syntax(cue.InlineImports(true), cue.Hidden(true), cue.Definitions(true)), format.Simplify())
+			if err != nil {
+				return "", err
+			}
+			text = append(text, source...)
+		}
 	}
 	b.digests[app] = shortHash(text)
 	return b.digests[app], nil

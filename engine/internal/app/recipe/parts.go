@@ -11,8 +11,9 @@ import (
 
 // Parts are what a release consists of besides its package.
 type Parts struct {
-	Packages []string
-	Runtime  Runtime
+	Packages, PackagesByDate []string
+	MCPLibraries             []string
+	Runtime                  Runtime
 	// Program is nil unless the app is an SDK.
 	Program *Program
 }
@@ -32,12 +33,14 @@ func (p *Program) Hash() string { return fmt.Sprintf("sha256:%x", sha256.Sum256(
 // Arch is this machine's processor, as npm calls it.
 var Arch = strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 
-// PackageID names the package in results. PyPI has files for each platform under one name, so there the platform is a part of it.
+// PackageID names an install in results: the package, and what the study chose of its dependencies.
+// PyPI has files for each platform under one name, so there the platform is a part of it.
 func (r *Recipe) PackageID() string {
-	if r.Runtime.Python == "" {
-		return r.Package
+	id := r.Package
+	if r.Runtime.Python != "" {
+		id = fmt.Sprintf("%s for Python %s on %s-%s", r.Package, r.Runtime.Python, runtime.GOOS, Arch)
 	}
-	return fmt.Sprintf("%s for Python %s on %s-%s", r.Package, r.Runtime.Python, runtime.GOOS, Arch)
+	return strings.TrimSpace(id + " " + r.Settings.Choice.String())
 }
 
 // The forms of an exact package.

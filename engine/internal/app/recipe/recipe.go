@@ -28,6 +28,7 @@ type Settings struct {
 	Terminal bool `json:"terminal"`
 	// Options has those that are turned on.
 	Options map[string]bool `json:"options"`
+	Choice  `json:"-"`
 }
 
 // Recipe holds the fixed facts about an app, for one agent's Settings.
@@ -35,6 +36,7 @@ type Recipe struct {
 	Origin
 	Listing
 	Parts
+	Limits
 	Behaviour
 	Conduct
 	Controls
@@ -58,6 +60,19 @@ type Origin struct {
 	Package     string
 	Executables []string
 	Provider    string
+}
+
+// Limits say whether the recipe works with its release.
+type Limits struct {
+	CannotDrive *struct{ Because, Nearest string }
+}
+
+// Refusal is nil unless the release is known not to work.
+func (r *Recipe) Refusal() error {
+	if r.CannotDrive == nil || releaseNumber(r.Settings.Version) == 0 {
+		return nil
+	}
+	return fmt.Errorf("dyetrace cannot drive %s %s, because %s; the nearest release that it can drive is %s", r.App, r.Settings.Version, r.CannotDrive.Because, r.CannotDrive.Nearest)
 }
 
 // Listing is what users are told of an app before they choose it.

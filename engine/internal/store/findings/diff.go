@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
+	"github.com/dyetrace/dyetrace/engine/internal/app/install"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -80,7 +81,7 @@ func diffAgent(name string, a, b Agent) []result.Change {
 		return []result.Change{{Agent: name, Subject: "app", Before: a.App + " " + a.Version, After: b.App + " " + b.Version}}
 	case a.Version != b.Version:
 		return []result.Change{{Agent: name, Subject: "version", Before: a.Version, After: b.Version}}
-	case a.Package == b.Package && a.Integrity != b.Integrity && b.Integrity != "": // a failed install has none
+	case a.Package == b.Package && a.Integrity != b.Integrity && b.Integrity != "" && install.Comparable(a.Integrity, b.Integrity): // a failed install has none
 		return []result.Change{{Agent: name, Subject: "package hash", Before: cmp.Or(a.Integrity, "none"), After: b.Integrity}}
 	case a.Interface != b.Interface:
 		return []result.Change{{Agent: name, Subject: "interface", Before: cmp.Or(a.Interface, "headless"), After: cmp.Or(b.Interface, "headless")}}
@@ -88,7 +89,7 @@ func diffAgent(name string, a, b Agent) []result.Change {
 		return []result.Change{{Agent: name, Subject: "options", Before: cmp.Or(a.Options, "none"), After: cmp.Or(b.Options, "none")}}
 	case a.Program != b.Program:
 		return []result.Change{{Agent: name, Subject: "program", Before: cmp.Or(a.Program, "none"), After: cmp.Or(b.Program, "none")}}
-	case a.Runtime == b.Runtime && a.RuntimeIntegrity != b.RuntimeIntegrity:
+	case a.Runtime == b.Runtime && a.RuntimeIntegrity != b.RuntimeIntegrity && install.Comparable(a.RuntimeIntegrity, b.RuntimeIntegrity):
 		return []result.Change{{Agent: name, Subject: "hash of " + a.Runtime, Before: a.RuntimeIntegrity, After: b.RuntimeIntegrity}}
 	}
 	return nil
@@ -107,7 +108,7 @@ func diffDependencies(agent string, a, b map[string]string) (changes []result.Ch
 			changes = append(changes, result.Change{Agent: agent, Subject: "dependency " + name + " is new"})
 		case !is:
 			changes = append(changes, result.Change{Agent: agent, Subject: "dependency " + name + " is gone"})
-		case before != after:
+		case before != after && install.Comparable(before, after):
 			changes = append(changes, result.Change{Agent: agent, Subject: "hash of dependency " + name, Before: before, After: after})
 		}
 	}
