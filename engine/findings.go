@@ -13,6 +13,8 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/findings"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
+	"github.com/dyetrace/dyetrace/engine/internal/store/trials"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -44,6 +46,11 @@ func findingsPath(path string) string {
 // Beside is the path of a file that is kept with the study, as its findings are.
 func (s *Study) Beside(name string) string {
 	return strings.TrimSuffix(s.baselinePath, findingsName) + name
+}
+
+// HistoryPath is where an agent's history is kept beside the study.
+func (s *Study) HistoryPath(agent string) string {
+	return s.Beside(study.Slug(agent) + "." + trials.Name)
 }
 
 // CheckUpdate fails if no file can be kept with the study.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe"
@@ -145,6 +147,39 @@ func (s *Stored) Restore(results *result.Results) error {
 // IDs lists the runs that have a capture.
 func (s *Stored) IDs() ([]string, error) { return s.folder.Captures.IDs() }
 
+// Find gives the runs that some names stand for. They are a scenario, an agent and a repeat as the
+// study spells them, of which the later ones may be left out. They may also be joined with dots, as in a run's id.
+func (s *Stored) Find(names ...string) ([]string, error) {
+	ids, err := s.IDs()
+	slices.Sort(ids)
+	wanted := strings.Join(names, ".")
+	if err != nil || slices.Contains(ids, wanted) {
+		return []string{wanted}, err
+	}
+	own, err := s.Study()
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := own.Plan(s.folder.Request.Selection)
+	if err != nil {
+		return nil, err
+	}
+	var found, spellings []string
+	for _, job := range jobs {
+		if _, captured := slices.BinarySearch(ids, job.ID()); !captured {
+			continue
+		}
+		parts := []string{job.Scenario.Name, job.Agent.Name, strconv.Itoa(job.Repeat)}
+		if spellings = append(spellings, strings.Join(parts, ".")); slices.Contains([]string{parts[0], parts[0] + "." + parts[1], strings.Join(parts, ".")}, wanted) {
+			found = append(found, job.ID())
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("%s has no capture of run %q%s", s.Dir(), wanted, suggest.Hint(wanted, spellings))
+	}
+	return found, nil
+}
+
 func (s *Stored) capture(id string) (*capture.Capture, error) {
 	c, err := s.folder.Captures.Read(id)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -173,6 +208,15 @@ func (s *Stored) Evidence(id string) (*result.Evidence, error) {
 		options.Tokens = false // no evidence shows them
 	}
 	return observe.Evidence(c, options), nil
+}
+
+// Sides pairs what went into a run's app with what came out of it, step by step.
+func (s *Stored) Sides(id string) ([]result.StepSides, error) {
+	c, err := s.capture(id)
+	if err != nil {
+		return nil, err
+	}
+	return observe.Sides(c), nil
 }
 
 // Body returns the body of a run's nth HTTP request, counting from 1, and the reply to it.

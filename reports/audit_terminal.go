@@ -59,7 +59,7 @@ func (s Screen) Audit(audit *result.Audit) {
 		s.paragraph(faint, "", "`dyetrace show DIR --text PATH` shows what each app's model got at a path.")
 	}
 	s.paragraph(faint, "", `"at start", "on search" and "altered" arrive whole. Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.`)
-	if note := sdkNote(audit.SDKs); note != "" {
+	if note := sdkNote(auditedSDKs(audit)); note != "" {
 		s.paragraph(faint, "", note)
 	}
 }

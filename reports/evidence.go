@@ -10,9 +10,10 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// Evidence writes a run's facts and its timeline.
-func (s Screen) Evidence(e *result.Evidence) {
+// Evidence writes a run's facts, both sides of the given steps, and its timeline.
+func (s Screen) Evidence(e *result.Evidence, steps ...result.StepSides) {
 	s.facts(e)
+	s.sides(steps)
 	s.line("")
 	for _, event := range e.Timeline {
 		lead, text := fmt.Sprintf("%7.3f s  %-5s      ", event.Seconds, event.Lane), event.Summary
@@ -48,6 +49,9 @@ func (s Screen) facts(e *result.Evidence) {
 	s.paragraph(faint, "", e.Package+" "+e.Integrity)
 	if e.Released != "" {
 		s.paragraph(faint, "", "released on "+e.Released)
+	}
+	if note := packagesNote(e.Facts); note != "" {
+		s.paragraph(faint, "", "with "+note)
 	}
 	if e.Runtime != "" {
 		s.paragraph(faint, "", strings.TrimSpace("on "+e.Runtime+" "+e.RuntimeIntegrity))

@@ -26,7 +26,7 @@ func GitHub(w io.Writer, results *result.Results, dir string) error {
 			if group.File != "" {
 				place = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(Clean(filepath.ToSlash(group.File))), group.Line)
 			}
-			all = append(all, annotation{level, place, group.Title() + " (" + group.Agent + ")", detailLines(details(group.Expectation, dir))})
+			all = append(all, annotation{level, place, group.Title() + " (" + group.Agent + ")", detailLines(append(details(group.Expectation, dir), libraryDetail(results, group.Agent)...))})
 		}
 	}
 	for _, f := range failures(results) {

@@ -23,6 +23,9 @@ func (s Screen) History(h *result.History) {
 			for _, difference := range change.Differences {
 				s.paragraph(plainStyle, "    ", difference.String())
 			}
+			if note := librariesNote(h.Packages, change.Before, change.After); note != "" {
+				s.paragraph(faint, "    ", note)
+			}
 		}
 		if len(scenario.Changes) == 0 && len(scenario.Stretches) > 0 {
 			s.line("  No change was found.")
@@ -36,12 +39,29 @@ func (s Screen) History(h *result.History) {
 	}
 	s.line("")
 	s.line("It rests on " + Count(runs, "run") + ".")
+	if note := librariesNote(h.Packages, h.Releases[0], h.Releases[len(h.Releases)-1]); note != "" {
+		s.paragraph(plainStyle, "", note)
+	}
 	if inferred {
 		s.paragraph(plainStyle, "", samplingLimit+" --every runs them all.")
 	}
 	if !h.Complete {
 		s.line("The search is not finished; go on with --resume.")
 	}
+}
+
+// librariesNote names the MCP library of some releases of an SDK. It is "" for an app.
+func librariesNote(packages map[string]result.Package, releases ...string) string {
+	var phrases []string
+	for _, release := range releases {
+		if library := packages[release].Library; library != "" {
+			phrases = append(phrases, release+" ran with "+library)
+		}
+	}
+	if phrases == nil {
+		return ""
+	}
+	return "For MCP, " + strings.Join(phrases, ", and ") + "."
 }
 
 var standings = []result.Standing{result.Measured, result.Inferred, result.Unusable, result.Untold}

@@ -51,7 +51,7 @@ func JUnit(w io.Writer, results *result.Results, dir string) error {
 	report := junitReport{Name: Clean(results.Title)}
 	for _, e := range results.Expectations {
 		c := junitCase{Name: Clean(e.Name + " (" + e.Agent + ")"), Class: Clean(e.Scenario + "." + e.Agent), File: Clean(e.File), Line: e.Line}
-		problem := &junitProblem{Clean(junitMessage(e)), detailLines(details(e, dir))}
+		problem := &junitProblem{Clean(junitMessage(e)), detailLines(append(details(e, dir), libraryDetail(results, e.Agent)...))}
 		switch e.Verdict {
 		case result.Fail:
 			c.Failure = problem
@@ -72,7 +72,7 @@ func JUnit(w io.Writer, results *result.Results, dir string) error {
 func AuditJUnit(w io.Writer, audit *result.Audit) error {
 	report, subject := junitReport{Name: Clean(auditTitle(audit))}, auditSubject(audit)
 	for _, agent := range audit.Agents {
-		c := junitCase{Name: Clean("runs in " + agent.App + " " + agent.Version), Class: Clean(subject)}
+		c := junitCase{Name: Clean("runs in " + agent.App + " " + agent.Version), Class: Clean(subject), Output: Clean(packagesNote(result.Facts{Library: agent.Library}))}
 		if slices.Contains(audit.Untold(), agent) {
 			c.Error = &junitProblem{Message: Clean(agent.Cause)}
 		}

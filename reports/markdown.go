@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -18,16 +19,17 @@ import (
 // mostCommentBytes leaves room for a closing note within GitHub's 65,536 characters.
 const mostCommentBytes = 64000
 
-var verdictSigns = map[result.Verdict]string{result.Pass: "✅", result.Fail: "❌", result.Inconclusive: "⚠️", result.Skipped: "⏭️"}
+// verdictSigns has none for a pass, since an expectation that holds may well describe a bug.
+var verdictSigns = map[result.Verdict]string{result.Fail: "❌", result.Inconclusive: "⚠️", result.Skipped: "⏭️"}
 
 // Markdown writes a pull request comment, worst news first. dir is the results folder, and drift may be nil.
 func Markdown(w io.Writer, results *result.Results, dir string, drift []result.Change) error {
 	var c comment
-	c.head(results.Overall(), results.Title, results.Question, summary(results))
+	c.head(verdictSigns[results.Overall()], results.Title, results.Question, summary(results))
 	c.notes(caveats(results))
 	var settled []string
 	for _, group := range worstFirst(groups(results)) {
-		title := fmt.Sprintf("%s **%s** %s", verdictSigns[group.Verdict], markdownText(string(group.Verdict)), markdownText(group.Title()+" ("+strings.Join(group.Agents, ", ")+")"))
+		title := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", verdictSigns[group.Verdict], group.Verdict, markdownText(group.Title()+" ("+strings.Join(group.Agents, ", ")+")")))
 		lines := details(group.Expectation, dir)
 		if !isSettled(group.Verdict) {
 			c.add(title + codeBlock(lines))
@@ -50,7 +52,11 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 	for _, t := range results.Tallies() {
 		c.add(AnswerMarkdown(t, mostColumns, nil))
 	}
-	for _, m := range matrices(results) {
+	all := matrices(results)
+	if hasDifferences(all) {
+		c.notes([]string{differencesLegend})
+	}
+	for _, m := range all {
 		c.table(m.grid())
 		var got []detail
 		for _, r := range m.replies() {
@@ -70,7 +76,7 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 // AuditMarkdown is Markdown for an audit.
 func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 	var c comment
-	c.head(audit.Overall(), auditTitle(audit), "", auditSummary(audit))
+	c.head(cmp.Or(verdictSigns[audit.Overall()], "✅"), auditTitle(audit), "", auditSummary(audit))
 	if summary := outcomeSummary(audit); summary != "" {
 		// A comment has little room, and the losses below need most of it.
 		const mostLines = 100
@@ -82,7 +88,7 @@ func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 		c.omitted += more
 		c.addLines(markdownText(strings.TrimSpace(summary+" "+untriedNote(audit))), lines)
 	}
-	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.", sdkNote(audit.SDKs)})
+	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.", sdkNote(auditedSDKs(audit))})
 	c.table(auditOverview(audit).grid())
 	c.list("Broken token budgets", markdownTexts(overspending(audit)))
 	c.list("Errors", markdownTexts(auditErrors(audit)))
@@ -119,10 +125,15 @@ func markdownTexts(texts []string) (escaped []string) {
 type comment struct {
 	text    strings.Builder
 	omitted int
+	// reserved is room that is kept for a later block.
+	reserved int
 }
 
+// room is how many bytes can still be added.
+func (c *comment) room() int { return mostCommentBytes - c.reserved - c.text.Len() }
+
 func (c *comment) add(block string) {
-	if c.text.Len()+len(block) > mostCommentBytes {
+	if len(block) > c.room() {
 		c.omitted++
 		return
 	}
@@ -131,14 +142,14 @@ func (c *comment) add(block string) {
 
 // addLines adds a title with a code block of as many lines as there is room for.
 func (c *comment) addLines(title string, lines []detail) {
-	room := mostCommentBytes - c.text.Len() - len(title)
+	room := c.room() - len(title)
 	fitting := sort.Search(len(lines), func(n int) bool { return len(codeBlock(lines[:n+1])) > room })
 	c.omitted += len(lines) - fitting
 	c.add(title + codeBlock(lines[:fitting]))
 }
 
-func (c *comment) head(verdict result.Verdict, title, question, summary string) {
-	c.add("## " + verdictSigns[verdict] + " " + markdownText(title))
+func (c *comment) head(sign, title, question, summary string) {
+	c.add("## " + strings.TrimSpace(sign+" "+markdownText(title)))
 	if question != "" {
 		c.add("> " + markdownText(question))
 	}
@@ -161,7 +172,7 @@ func (c *comment) notes(notes []string) {
 func (c *comment) list(heading string, items []string) {
 	block := "### " + heading + "\n"
 	for i, item := range items {
-		if c.text.Len()+len(block)+len(item)+len("\n- ") > mostCommentBytes {
+		if len(block)+len(item)+len("\n- ") > c.room() {
 			c.omitted, items = c.omitted+len(items)-i, items[:i]
 			break
 		}

@@ -14,6 +14,8 @@ type matrix struct {
 	result.Scenario
 	Columns []result.Cell
 	Rows    []matrixRow
+	// HasDifferences says that some rows are there only because the agents differ in them.
+	HasDifferences bool
 }
 
 type matrixRow struct {
@@ -39,6 +41,10 @@ func matrices(results *result.Results) (all []matrix) {
 	for _, scenario := range results.Scenarios {
 		if m := (matrix{Scenario: scenario, Columns: byScenario[scenario.Name]}); len(m.Columns) > 0 {
 			m.fill()
+			isJudged := func(e result.Expectation) bool { return e.Scenario == scenario.Name }
+			if len(scenario.Questions) == 0 && !slices.ContainsFunc(results.Expectations, isJudged) {
+				m.addDifferences()
+			}
 			all = append(all, m)
 		}
 	}
@@ -205,7 +211,14 @@ func releaseNote(run result.Facts) string {
 func (m *matrix) grid() grid {
 	g := grid{header: [][]string{{m.Name}}}
 	for _, column := range m.Columns {
-		g.header = append(g.header, []string{column.Agent, releaseNote(column.Runs[0].Facts)})
+		run := column.Runs[0].Facts
+		header := []string{column.Agent, releaseNote(run)}
+		if run.Library != "" && slices.ContainsFunc(m.Columns, func(other result.Cell) bool {
+			return other.Runs[0].App == run.App && other.Runs[0].Library != run.Library
+		}) {
+			header = append(header, strings.Split(run.Library, ", ")...)
+		}
+		g.header = append(g.header, header)
 	}
 	for _, row := range m.Rows {
 		g.rows = append(g.rows, append([][]string{{row.Label}}, row.Cells...))

@@ -43,6 +43,57 @@ func sdkNote(names []string) string {
 		strings.Join(names, ", ") + ". Another program can get another result. `dyetrace show DIR RUN --program` prints it."
 }
 
+// packagesNote is such as "mcp 1.9.0 for MCP, and the packages of 2026-08-21". It is "" if neither is known.
+func packagesNote(run result.Facts) string {
+	var phrases []string
+	if run.Library != "" {
+		phrases = append(phrases, run.Library+" for MCP")
+	}
+	if run.AsOf != "" {
+		phrases = append(phrases, "the packages of "+run.AsOf)
+	}
+	return strings.Join(phrases, ", and ")
+}
+
+// packagesNotes have a sentence for each such note, with the agents that it is true of.
+func packagesNotes(runs []result.Run) (notes []string) {
+	for _, alike := range groupBy(runs, func(run result.Run) string { return packagesNote(run.Facts) }) {
+		var agents []string
+		for _, run := range alike {
+			agents = appendNew(agents, run.Agent)
+		}
+		if note := packagesNote(alike[0].Facts); note != "" {
+			notes = append(notes, english.OxfordWordSeries(agents, "and")+" ran with "+note+".")
+		}
+	}
+	return notes
+}
+
+// libraryDetail names an agent's MCP library, for the formats that have no notes. It is empty for an app.
+func libraryDetail(results *result.Results, agent string) []detail {
+	if at := slices.IndexFunc(results.Runs, func(run result.Run) bool { return run.Agent == agent && run.Library != "" }); at >= 0 {
+		return []detail{{Label: "with", Text: packagesNote(results.Runs[at].Facts)}}
+	}
+	return nil
+}
+
+// auditedSDKs names an audit's SDKs, each with its MCP library.
+func auditedSDKs(audit *result.Audit) (names []string) {
+	for _, app := range audit.SDKs {
+		var libraries []string
+		for _, agent := range audit.Agents {
+			if agent.App == app && agent.Library != "" {
+				libraries = appendNew(libraries, agent.Library)
+			}
+		}
+		if libraries != nil {
+			app += " (with " + strings.Join(libraries, " or ") + " for MCP)"
+		}
+		names = append(names, app)
+	}
+	return names
+}
+
 func sdkAgents(results *result.Results) (agents []string) {
 	for _, p := range programs(results) {
 		agents = append(agents, p.Agents...)

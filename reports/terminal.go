@@ -24,6 +24,10 @@ func (s Screen) Results(results *result.Results, dir string) {
 		}
 	}
 	s.legend(all)
+	if hasDifferences(all) {
+		s.line("")
+		s.paragraph(faint, "", differencesLegend)
+	}
 	listed := slices.DeleteFunc(groups(results), func(g verdictGroup) bool {
 		return !s.Verbose && g.Verdict == result.Pass && details(g.Expectation, dir) == nil
 	})

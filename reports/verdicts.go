@@ -89,6 +89,9 @@ func details(e result.Expectation, dir string) (lines []detail) {
 // summary counts verdicts and runs.
 func summary(results *result.Results) string {
 	parts := []string{fmt.Sprintf("%d passed, %d failed", results.Count(result.Pass), results.Count(result.Fail))}
+	if len(results.Expectations) == 0 {
+		parts = []string{"No expectations"}
+	}
 	for _, verdict := range []result.Verdict{result.Inconclusive, result.Skipped} {
 		if n := results.Count(verdict); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
@@ -161,7 +164,7 @@ func caveats(results *result.Results) (notes []string) {
 		note(run.Observed.Tokens != nil, "Token counts marked ~ are estimates, made with the o200k vocabulary.")
 	}
 	note(len(results.Programs) > 0, sdkNote(sdkAgents(results)))
-	return notes
+	return append(notes, packagesNotes(results.Runs)...)
 }
 
 // worstFirst reorders groups for a reader who starts at the top.

@@ -133,6 +133,16 @@ package schema
 		// If not, the first part of that earlier request that changed, such as "tools[3]"; else "".
 		changed?: string
 	}]
+	// The messages of each step's last request, from the system prompt on. They are measured only if a want names them.
+	messages?: [string]: [...{
+		// As the request has it, such as "user" or "tool". "model" counts as "assistant".
+		role?: string
+		// The first that applies. "tools" is a message that declares some.
+		kind?: "result" | "call" | "tools" | "media" | "text" | "empty"
+		// Its strings, with a line break between them, and the code points of that text.
+		text?:   string
+		length?: uint
+	}]
 	// What the provider's documented limits would reject in those requests. Null if those limits are not known.
 	rejected?: null | [...{
 		rule?:   "name" | "duplicate" | "count" | "schema" | "media"

@@ -220,7 +220,7 @@ package schema
 
 #Launch: {
 	version!: string
-	// The version as one number, for ranges: 2.1.113 is 2_001_113.
+	// The version as one number, for ranges: 2.1.113 is 2_001_113. That of "latest" is higher than any other.
 	release!: int
 	os!:      "linux" | "darwin"
 	arch!:    "x64" | "arm64"

@@ -40,7 +40,7 @@ It exits 0 with a history, and 3 if a scenario ran on no release or a change cou
 				return err
 			}
 			if options.Update {
-				defer note("wrote " + history.Path(study, found.Agent))
+				defer note("wrote " + study.HistoryPath(found.Agent))
 			}
 			return reportHistory(cmd, found, options.Out)
 		},

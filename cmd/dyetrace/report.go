@@ -17,19 +17,23 @@ import (
 	"github.com/dyetrace/dyetrace/reports"
 )
 
-var reportFormats = []string{"terminal", "markdown", "junit", "github", "html"}
+var reportFormats = []string{"terminal", "markdown", "issue", "junit", "github", "html"}
 
-type reportOptions struct{ format, out, base string }
+type reportOptions struct {
+	format, out, base string
+	histories         []string
+}
 
 func newReport() *cobra.Command {
 	var o reportOptions
 	cmd := &cobra.Command{
 		Use:   "report DIR",
-		Short: "Write a study's or an audit's results for a terminal, a pull request, CI or the web",
-		Long: `Write a study's or an audit's results for a terminal, a pull request, CI or the web.
+		Short: "Write a study's or an audit's results for a terminal, a pull request, a tracker, CI or the web",
+		Long: `Write a study's or an audit's results for a terminal, a pull request, a tracker, CI or the web.
 
 It exits 0 when the report was written, whatever the verdicts.`,
 		Example: `  dyetrace report results --format html --out report.html
+  dyetrace report results --format issue
   dyetrace report results --format markdown --base my-study/findings.json`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeDir,
@@ -39,6 +43,7 @@ It exits 0 when the report was written, whatever the verdicts.`,
 	flags.StringVar(&o.format, "format", "terminal", "one of "+strings.Join(reportFormats, ", "))
 	flags.StringVar(&o.out, "out", "", "write to this `FILE` (default: stdout)")
 	flags.StringVar(&o.base, "base", "", "add the drift from this findings or results `FILE`; for terminal and markdown")
+	flags.StringArrayVar(&o.histories, "history", nil, "take the first bad release from this history `FILE`; for issue (default: those beside the study)")
 	// It fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(reportFormats, cobra.ShellCompDirectiveNoFileComp))
 	addVerbose(cmd)
@@ -51,6 +56,9 @@ func (o reportOptions) run(cmd *cobra.Command, dir string) error {
 	}
 	if o.base != "" && o.format != "terminal" && o.format != "markdown" {
 		return errors.New("--base is for the terminal and markdown formats")
+	}
+	if o.histories != nil && o.format != "issue" {
+		return errors.New("--history is for the issue format")
 	}
 	stored, err := engine.Open(dir)
 	if err != nil {
@@ -75,10 +83,18 @@ func (o reportOptions) write(ctx context.Context, out reports.Screen, stored *en
 	switch {
 	case err != nil:
 		return err
+	case audit == nil && o.format == "issue":
+		issue, err := stored.Issue(o.histories...)
+		if err != nil {
+			return err
+		}
+		return reports.Issue(out, issue, version())
 	case audit == nil:
 		return o.writeStudy(ctx, out, stored)
 	case o.base != "":
 		return errors.New("--base is for a study's results, and these are an audit's; compare two audits with `dyetrace diff`")
+	case o.format == "issue":
+		return errors.New("the issue format is for a study's results, and these are an audit's; use --format markdown")
 	case o.format == "markdown":
 		return reports.AuditMarkdown(out, audit)
 	case o.format == "junit":

@@ -26,23 +26,34 @@ type showOptions struct {
 func newShow() *cobra.Command {
 	var options showOptions
 	cmd := &cobra.Command{
-		Use:   "show DIR [RUN]",
-		Short: "Show a run's requests, or a marker in its context",
-		Long:  "Show a run's requests, or a marker in its context.\n\nWithout a RUN it lists the folder's runs; without a flag it shows the run's timeline.",
+		Use:   "show DIR [RUN | SCENARIO [AGENT [REPEAT]]]",
+		Short: "Show what each side of a run sent and got, or a marker in its context",
+		Long:  "Show what each side of a run sent and got, or a marker in its context.\n\nWith only a DIR it lists the folder's runs. Without a flag it shows each step and the run's timeline.",
 		Example: `  dyetrace show results
+  dyetrace show results "My scenario" AGENT
   dyetrace show results SCENARIO.AGENT.1 --marker instructions
   dyetrace show results SCENARIO.AGENT.1 --request 2`,
-		Args:              takes(1, 2),
+		Args:              takes(1, 4),
 		ValidArgsFunction: completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			stored, err := engine.Open(args[0])
 			if err != nil {
 				return err
 			}
-			if len(args) == 2 {
-				return options.show(cmd, stored, args[1])
+			ids, err := stored.IDs()
+			if len(args) > 1 {
+				ids, err = stored.Find(args[1:]...)
 			}
-			return options.showAll(cmd, stored)
+			if err != nil {
+				return err
+			}
+			if len(args) == 1 && options == (showOptions{}) {
+				for _, id := range ids {
+					say(cmd, "%s", id)
+				}
+				return nil
+			}
+			return options.showAll(cmd, stored, ids)
 		},
 	}
 	flags := cmd.Flags()
@@ -61,17 +72,12 @@ func newShow() *cobra.Command {
 // errNoSuchText is for a path that a run does not have.
 var errNoSuchText = errors.New("no marker or measured string")
 
-// showAll shows every run. A path need be only in one of them, since apps can be given different tools.
-func (o showOptions) showAll(cmd *cobra.Command, stored *engine.Stored) error {
-	ids, err := stored.IDs()
-	if err != nil {
-		return err
-	}
+// showAll shows some runs. A path need be only in one of them, since apps can be given different tools.
+func (o showOptions) showAll(cmd *cobra.Command, stored *engine.Stored, ids []string) error {
 	var misses []error
-	for _, id := range ids {
-		if o == (showOptions{}) {
-			say(cmd, "%s", id)
-			continue
+	for i, id := range ids {
+		if i > 0 && o == (showOptions{}) {
+			say(cmd, "")
 		}
 		err := o.show(cmd, stored, id)
 		if errors.Is(err, errNoSuchText) && o.text != "" {
@@ -127,7 +133,9 @@ func (o showOptions) show(cmd *cobra.Command, stored *engine.Stored, id string) 
 		}
 		screen(cmd).Traced(evidence, evidence.Strings[at])
 	default:
-		screen(cmd).Evidence(evidence)
+		steps, err := stored.Sides(id)
+		screen(cmd).Evidence(evidence, steps...)
+		return err
 	}
 	return nil
 }

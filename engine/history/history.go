@@ -72,11 +72,6 @@ func Run(ctx context.Context, s *engine.Study, options Options) (*result.History
 	return h.history.Summary(), nil
 }
 
-// Path is where Options.Update keeps an agent's history.
-func Path(s *engine.Study, agent string) string {
-	return s.Beside(study.Slug(agent) + "." + trials.Name)
-}
-
 // begin starts a history that has the chosen scenarios, and no release yet.
 func (h *historian) begin() error {
 	jobs, err := h.study.Loaded().Plan(engine.Selection{Agents: h.Agents, Scenarios: h.Scenarios})
@@ -92,7 +87,7 @@ func (h *historian) begin() error {
 		if err := h.study.CheckUpdate(); err != nil {
 			return err
 		}
-		h.files = append(h.files, Path(h.study, h.agent.Name))
+		h.files = append(h.files, h.study.HistoryPath(h.agent.Name))
 	}
 	own := h.study.Loaded()
 	h.history = &trials.History{

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"encoding/csv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -23,16 +22,6 @@ func reproduce(published *engine.Stored) string {
 
 // reproduceScenario is the command for one scenario, on the agents that were published.
 func reproduceScenario(published *engine.Stored, scenario string) string {
-	var args []string
-	add := func(flag string, values ...string) {
-		// These flags take a line of CSV.
-		var line strings.Builder
-		_ = csv.NewWriter(&line).WriteAll([][]string{values}) // a Builder does not fail
-		args = append(args, flag+"="+strings.TrimSuffix(line.String(), "\n"))
-	}
-	add("--scenario", scenario)
-	if agents := published.Folder().Request.Selection.Agents; len(agents) > 0 {
-		add("--agent", agents...)
-	}
-	return reproduce(published) + " " + shellquote.Join(args...)
+	selection := engine.Selection{Scenarios: []string{scenario}, Agents: published.Folder().Request.Selection.Agents}
+	return reproduce(published) + " " + shellquote.Join(selection.Flags()...)
 }

@@ -109,6 +109,8 @@ type AuditAgent struct {
 	Version string `json:"version"`
 	// Released is that version's day, or "".
 	Released string `json:"released,omitempty"`
+	// Library is that of Facts.
+	Library string `json:"library,omitempty"`
 	// Run is the last of the app's runs. If a tool or a result ended the app, it is one without that.
 	Run    string `json:"run"`
 	Status Status `json:"status"`

@@ -31,6 +31,9 @@ type Package struct {
 	Integrity string `json:"integrity"`
 	Date      string `json:"date"`
 	Released  string `json:"released,omitempty"`
+	// AsOf and Library are those of Facts.
+	AsOf    string `json:"asOf,omitempty"`
+	Library string `json:"library,omitempty"`
 }
 
 // ScenarioHistory is one scenario's part of a History.

@@ -25,6 +25,8 @@ type Observed struct {
 	Crash     *Crash                  `json:"crash"`
 
 	Requests []Request `json:"requests"`
+	// Messages is nil unless a want names it.
+	Messages map[string][]RequestMessage `json:"messages,omitzero"`
 	// Rejected is nil if the limits of the run's provider are not known.
 	Rejected []Rejection `json:"rejected"`
 
@@ -210,6 +212,14 @@ type Request struct {
 
 	KeepsPrefix bool   `json:"keepsPrefix"`
 	Changed     string `json:"changed"`
+}
+
+// RequestMessage is one message of a request.
+type RequestMessage struct {
+	Role   string `json:"role"`
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Length int    `json:"length"`
 }
 
 // Rejection is something that a provider's documented limits rule out.

@@ -59,7 +59,7 @@ func Assess(subject Subject, off []string) Assessment {
 		Outcomes: []result.ToolOutcome{}, Findings: []result.Finding{}, Losses: []result.AuditLoss{}, Tools: []result.AuditTool{}, Texts: []result.AuditText{},
 	}
 	for _, run := range subject.Runs {
-		agent := result.AuditAgent{App: run.App, Version: run.Version, Released: run.Released, Run: run.ID, Status: run.Status, Cause: run.Cause}
+		agent := result.AuditAgent{App: run.App, Version: run.Version, Released: run.Released, Library: run.Library, Run: run.ID, Status: run.Status, Cause: run.Cause}
 		if run.Status == result.OK {
 			agent.Tokens = subject.tokens(run.Observed.Tokens)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ type receivedCall struct {
 }
 
 func (c receivedCall) ref() string { return c.server.Name + "/" + c.tool }
+
+func (c receivedCall) arguments() jsondoc.Doc { return c.first.Body.At("params.arguments") }
 
 // until is when the call ended, or the end of time.
 func (c receivedCall) until() time.Duration { return cmp.Or(c.last.end, math.MaxInt64) }
@@ -46,6 +49,28 @@ func (o *observer) receivedCalls() (calls []receivedCall) {
 	return calls
 }
 
+// takeCall takes a step's call out of those that the servers received.
+// Calls that are made together may arrive in any order, so it goes by their arguments as doubles would hold them.
+func (c *conversation) takeCall(step script.Step, calls *[]receivedCall) (_ receivedCall, arrived bool) {
+	landed := c.observer.ends[step.Label].Landed
+	// An app that crashes on a call's result leaves no record of where the call landed.
+	if crash := crashOf(c.observer.capture); landed == "" && crash != nil {
+		landed = step.Object
+	}
+	for _, alike := range []func(a, b jsondoc.Doc) bool{
+		func(a, b jsondoc.Doc) bool { return a.Compact() == b.Compact() },
+		func(a, b jsondoc.Doc) bool { return reflect.DeepEqual(a.Parse().Value(), b.Parse().Value()) },
+		func(jsondoc.Doc, jsondoc.Doc) bool { return true },
+	} {
+		if at := slices.IndexFunc(*calls, func(call receivedCall) bool { return call.ref() == landed && alike(call.arguments(), step.Arguments) }); at >= 0 {
+			received := (*calls)[at]
+			*calls = slices.Concat((*calls)[:at], (*calls)[at+1:])
+			return received, true
+		}
+	}
+	return receivedCall{}, false
+}
+
 // describeCalls copies its strings, so that a result does not keep a capture in memory.
 func describeCalls(received []receivedCall) []result.Call {
 	calls := make([]result.Call, len(received))
@@ -53,7 +78,7 @@ func describeCalls(received []receivedCall) []result.Call {
 	for i, call := range received {
 		calls[i] = result.Call{
 			Server: call.server.Name, Tool: strings.Clone(call.tool),
-			Arguments: object(call.first.Body.At("params.arguments")), Meta: object(call.first.Body.At("params._meta")),
+			Arguments: object(call.arguments()), Meta: object(call.first.Body.At("params._meta")),
 			Answered:  call.last.answer != "" && call.last.answer.Get("result.resultType").Str != "input_required",
 			Cancelled: call.last.cancelled, Status: call.last.status, Closed: call.last.closed,
 			// The calls are in order, so a later one overlaps only if the next does.

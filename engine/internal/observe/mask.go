@@ -35,6 +35,9 @@ func Mask(c *capture.Capture, options Options) {
 		for _, conversation := range o.conversations {
 			m.learn(conversation)
 		}
+		if options.Messages && c.Messages == nil {
+			c.Messages = m.maskMessages(options.Patterns)
+		}
 	}
 	for _, exchange := range c.Exchanges {
 		if exchange.Body != "" {

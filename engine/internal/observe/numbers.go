@@ -2,7 +2,6 @@ package observe
 
 import (
 	"math/big"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,8 +37,10 @@ func (c *conversation) numbers(calls []receivedCall) map[string]result.NumberSee
 			continue
 		}
 		got := map[string]string{}
-		for _, number := range declaration.Numbers(c.argumentsReceived(step, &calls), step.ArgumentSource()) {
-			got[number.Source.String()] = strings.Clone(number.Value)
+		if call, arrived := c.takeCall(step, &calls); arrived {
+			for _, number := range declaration.Numbers(call.arguments(), step.ArgumentSource()) {
+				got[number.Source.String()] = strings.Clone(number.Value)
+			}
 		}
 		for _, number := range declaration.Numbers(step.Arguments, step.ArgumentSource()) {
 			argument := result.NumberSeen{Sent: strings.Clone(number.Value)}
@@ -50,29 +51,6 @@ func (c *conversation) numbers(calls []receivedCall) map[string]result.NumberSee
 		}
 	}
 	return seen
-}
-
-// argumentsReceived takes a step's call out of those that the servers received, and returns its arguments.
-// Calls that are made together may arrive in any order, so it goes by their arguments as doubles would hold them.
-func (c *conversation) argumentsReceived(step script.Step, calls *[]receivedCall) jsondoc.Doc {
-	landed := c.observer.ends[step.Label].Landed
-	// An app that crashes on a call's result leaves no record of where the call landed.
-	if crash := crashOf(c.observer.capture); landed == "" && crash != nil {
-		landed = step.Object
-	}
-	arguments := func(call receivedCall) jsondoc.Doc { return call.first.Body.At("params.arguments") }
-	for _, alike := range []func(a, b jsondoc.Doc) bool{
-		func(a, b jsondoc.Doc) bool { return a.Compact() == b.Compact() },
-		func(a, b jsondoc.Doc) bool { return reflect.DeepEqual(a.Parse().Value(), b.Parse().Value()) },
-		func(jsondoc.Doc, jsondoc.Doc) bool { return true },
-	} {
-		if at := slices.IndexFunc(*calls, func(call receivedCall) bool { return call.ref() == landed && alike(arguments(call), step.Arguments) }); at >= 0 {
-			received := arguments((*calls)[at])
-			*calls = slices.Concat((*calls)[:at], (*calls)[at+1:])
-			return received
-		}
-	}
-	return ""
 }
 
 // shownAt lists what the model was shown at a place: a tool's definition, or the results that passed an answer on.

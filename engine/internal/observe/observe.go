@@ -22,7 +22,12 @@ import (
 
 // Options turn on the costlier observations. With Crash, a run in which the app crashed is observed like any other.
 // Without it, that run is an error.
-type Options struct{ Texts, Tokens, Replies, Crash bool }
+// Mask keeps the lines of messages that one of the Patterns matches.
+type Options struct {
+	Texts, Tokens, Replies, Messages bool
+	Patterns                         []string
+	Crash                            bool
+}
 
 // observer holds one capture, read.
 type observer struct {
@@ -155,6 +160,9 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 			return nil, err
 		}
 		observed.Results = main.toolResults(observed)
+	}
+	if options.Messages {
+		observed.Messages = o.requestMessages()
 	}
 	if options.Tokens {
 		observed.Tokens = main.tokens()

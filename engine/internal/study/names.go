@@ -45,6 +45,11 @@ func (l *loader) checkWant(e *Expectation, scenario *Scenario, marked markedText
 	scenario.Measure.Texts = scenario.Measure.Texts || len(c.within(root, "texts"))+len(c.within(root, "results")) > 0
 	scenario.Measure.Tokens = scenario.Measure.Tokens || len(c.within(root, "tokens")) > 0
 	scenario.Measure.Replies = scenario.Measure.Replies || len(c.within(root, "replies")) > 0
+	messages := c.within(root, "messages")
+	c.keys(messages, stepNames(scenario.Script))
+	for _, value := range messages {
+		scenario.Measure.Messages, scenario.Measure.Patterns = true, append(scenario.Measure.Patterns, want.Patterns(value)...)
+	}
 	crashes := c.within(root, "crash")
 	if e.NamesCrash = len(crashes) > 0; e.NamesCrash {
 		scenario.judgesCrashOf = append(scenario.judgesCrashOf, names(e.Agents, agentName)...)

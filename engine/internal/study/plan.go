@@ -1,6 +1,7 @@
 package study
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,6 +51,19 @@ type Selection struct {
 
 // Partial reports whether the selection names a part.
 func (s Selection) Partial() bool { return len(s.Agents)+len(s.Scenarios) > 0 || s.Shards > 1 }
+
+// Flags are those of the command that choose the same scenarios and agents.
+func (s Selection) Flags() (flags []string) {
+	for i, names := range [][]string{s.Scenarios, s.Agents} {
+		if len(names) > 0 {
+			// These flags take a line of CSV.
+			var line strings.Builder
+			_ = csv.NewWriter(&line).WriteAll([][]string{names}) // a Builder does not fail
+			flags = append(flags, []string{"--scenario=", "--agent="}[i]+strings.TrimSuffix(line.String(), "\n"))
+		}
+	}
+	return flags
+}
 
 // ShardName is "I/N", or "" for a selection that is no shard.
 func (s Selection) ShardName() string {

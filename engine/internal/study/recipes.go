@@ -57,8 +57,8 @@ func (l *loader) sampleStart(app string, settings recipe.Settings, server *decla
 
 // checkRecipeHeeds refuses a setting that a recipe never passes to its app. The app would get the blame.
 func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
-	if !l.study.Recipes.Configures(agent.App, server.Transport) {
-		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s cannot configure the transport %q", agent.App, server.Transport)
+	if !l.study.Recipes.Configures(agent.App, agent.Settings(), server.Transport) {
+		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s %s cannot configure the transport %q", agent.App, agent.Version, server.Transport)
 	}
 	if !agent.Ask && len(server.Env)+len(server.Headers) == 0 {
 		return
@@ -85,7 +85,7 @@ func (l *loader) checkModel(agent *Agent, model cue.Value) {
 	if agent.Model == "" {
 		return
 	}
-	if err := l.study.Recipes.CheckModel(agent.App, agent.Model); err != nil {
+	if err := l.study.Recipes.CheckModel(agent.App, agent.Settings()); err != nil {
 		l.report(model, "%s", err)
 	}
 }

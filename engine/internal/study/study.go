@@ -108,6 +108,9 @@ type Scenario struct {
 // Measure says which of the costlier observations to take.
 type Measure struct {
 	Texts, Tokens, Replies bool
+	Messages               bool `json:",omitempty"`
+	// Patterns are the regular expressions in the wants on messages.
+	Patterns []string `json:"-"`
 	// Crash has a run in which the app crashed observed, and not taken for an error. It depends on the agent, so Basis leaves it out.
 	Crash bool `json:"-"`
 }

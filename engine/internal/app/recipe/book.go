@@ -76,13 +76,15 @@ func (b *Book) recipe(app string) (cue.Value, error) {
 	return b.recipes[app], nil
 }
 
-// fixed looks up a field that does not depend on the run.
-func (b *Book) fixed(app, name string) cue.Value {
-	if changed := b.changes[app].LookupPath(cue.ParsePath(name)); changed.Exists() {
-		return changed
+// field looks up one field of a recipe, which is quicker than to read it all.
+func (b *Book) field(app string, settings Settings, name string) (found cue.Value) {
+	whole, _ := b.recipe(app) // an unknown app has no field
+	for _, part := range []cue.Value{b.changes[app], whole} {
+		if part.Exists() && !found.Exists() {
+			found = part.FillPath(runPath, RunField(settings, Launch{})).LookupPath(cue.ParsePath(name))
+		}
 	}
-	value, _ := b.recipe(app) // an unknown app has no field
-	return value.LookupPath(cue.ParsePath(name))
+	return found
 }
 
 // compileBuiltin gives a built-in recipe as its file has it, without #Recipe.
@@ -166,28 +168,28 @@ func RunField(settings Settings, launch Launch) cue.Value {
 }
 
 // CheckModel says why an app cannot take a model's name, if its recipe rules the name out.
-func (b *Book) CheckModel(app, model string) error {
+func (b *Book) CheckModel(app string, settings Settings) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	// Without a pattern, "" matches every name.
-	pattern, _ := b.fixed(app, "models.pattern").String()
-	hint, _ := b.fixed(app, "models.hint").String()
-	matches, err := regexp.MatchString(pattern, model)
+	pattern, _ := b.field(app, settings, "models.pattern").String()
+	hint, _ := b.field(app, settings, "models.hint").String()
+	matches, err := regexp.MatchString(pattern, settings.Model)
 	if err == nil && !matches {
 		return errors.New(hint)
 	}
 	return err
 }
 
-// Configures reports whether an app's recipe can configure a transport. Every built-in one takes stdio.
-func (b *Book) Configures(app, transport string) bool {
+// Configures reports whether an app's recipe can configure a transport in a release. Every built-in one takes stdio.
+func (b *Book) Configures(app string, settings Settings, transport string) bool {
 	if transport == "stdio" && b.IsBuiltin(app) {
 		return true
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var transports []string
-	_ = b.fixed(app, "transports").Decode(&transports) // most recipes have no such field
+	_ = b.field(app, settings, "transports").Decode(&transports) // most recipes have no such field
 	return transports == nil || slices.Contains(transports, transport)
 }
 
@@ -248,10 +250,13 @@ func (b *Book) Digest(app string) (string, error) {
 	return b.digests[app], nil
 }
 
+// unnamedRelease is the number of "latest" and of no version at all. It is higher than any other.
+const unnamedRelease = 1 << 50
+
 func releaseNumber(version string) uint64 {
 	parsed, err := semver.StrictNewVersion(version)
 	if err != nil {
-		return 0
+		return unnamedRelease
 	}
 	return parsed.Major()*1_000_000 + min(parsed.Minor(), 999)*1000 + min(parsed.Patch(), 999)
 }

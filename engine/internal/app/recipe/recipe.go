@@ -69,7 +69,7 @@ type Limits struct {
 
 // Refusal is nil unless the release is known not to work.
 func (r *Recipe) Refusal() error {
-	if r.CannotDrive == nil || releaseNumber(r.Settings.Version) == 0 {
+	if r.CannotDrive == nil {
 		return nil
 	}
 	return fmt.Errorf("dyetrace cannot drive %s %s, because %s; the nearest release that it can drive is %s", r.App, r.Settings.Version, r.CannotDrive.Because, r.CannotDrive.Nearest)

@@ -45,6 +45,9 @@ type Capture struct {
 	// Screens are those of a run in the terminal. Together they hold every line that it showed.
 	Screens []Screen `json:"screens,omitempty"`
 
+	// Messages are those of a masked capture as they were observed before, since masks have other lengths.
+	Messages map[string][]result.RequestMessage `json:"messages,omitempty"`
+
 	// Probes prove the outcome of a marker's search. They are runs with the string at the largest length that arrived whole and
 	// at the next one. A probe has that Length, and no probes of its own.
 	Probes []*Capture `json:"probes,omitempty"`

@@ -69,7 +69,7 @@ func (h *History) Enter(release string, results *result.Results) {
 		}
 		h.Scenario(cell.Scenario).add(release, trial)
 		if run := cell.Runs[0]; run.Integrity != "" {
-			h.Packages[release] = result.Package{Name: run.Package, Integrity: run.Integrity, Date: run.Date, Released: run.Released}
+			h.Packages[release] = result.Package{Name: run.Package, Integrity: run.Integrity, Date: run.Date, Released: run.Released, AsOf: run.AsOf, Library: run.Library}
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
 
 	"github.com/dyetrace/dyetrace/engine/internal/study/cueschema"
 )
@@ -103,4 +105,16 @@ func Literals(value cue.Value) (all []cue.Value) {
 // Matches reports whether a name satisfies a constraint on strings.
 func Matches(constraint cue.Value, name string) bool {
 	return constraint.Unify(cueschema.Context().Encode(name)).Validate() == nil
+}
+
+// Patterns lists the regular expressions that are written in a want.
+func Patterns(value cue.Value) (patterns []string) {
+	ast.Walk(value.Syntax(cue.InlineImports(true)), nil, func(node ast.Node) {
+		if bound, isBound := node.(*ast.UnaryExpr); isBound && (bound.Op == token.MAT || bound.Op == token.NMAT) {
+			if pattern, err := cueschema.Context().BuildExpr(bound.X).String(); err == nil {
+				patterns = append(patterns, pattern)
+			}
+		}
+	})
+	return patterns
 }

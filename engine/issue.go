@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/internal/observe"
+	"github.com/dyetrace/dyetrace/engine/internal/store/site"
+	"github.com/dyetrace/dyetrace/engine/internal/store/trials"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/internal/study/want"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// mostCases is how many scenarios and agents an issue shows in full.
+const mostCases = 6
+
+// Issue gathers what `report --format issue` shows. It reads the given history files, and those beside the study.
+// This machine's keys, home path and user name are overwritten, as in a published site.
+func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
+	results, err := s.Results()
+	if err != nil {
+		return nil, err
+	}
+	own, err := s.Study()
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := own.Plan(s.folder.Request.Selection)
+	if err != nil {
+		return nil, err
+	}
+	histories, err := s.histories(own, historyFiles)
+	if err != nil {
+		return nil, err
+	}
+	issue := &result.Issue{Results: results, Files: map[string]string{}, Arguments: s.repeatArguments(own)}
+	for name, data := range own.Files {
+		text, _ := jsondoc.UTF8(data) // a file that is no text is only named
+		issue.Files[name] = string(text)
+	}
+	for _, cell := range results.Cells() {
+		at := slices.IndexFunc(jobs, func(job study.Job) bool { return job.Scenario.Name == cell.Scenario && job.Agent.Name == cell.Agent })
+		if at < 0 {
+			continue
+		}
+		c := caseOf(results, cell, jobs[at], histories)
+		if results.Count(result.Fail) > 0 && !slices.ContainsFunc(c.Claims, func(claim result.Claim) bool { return claim.Verdict == result.Fail }) {
+			continue
+		} else if len(issue.Cases) == mostCases {
+			issue.Omitted++
+			continue
+		}
+		if captured, err := s.folder.Captures.Read(c.Run.ID); err == nil {
+			observe.Mask(captured, observe.Options{Crash: true})
+			c.Steps = observe.Sides(captured)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		c.Title = own.AppTitles()[c.Run.App]
+		issue.Cases = append(issue.Cases, c)
+	}
+	var scrubbed result.Issue
+	scrubber := site.NewScrubber()
+	return &scrubbed, jsondoc.Decode([]byte(scrubber.Scrub(string(jsondoc.Of(issue)))), &scrubbed)
+}
+
+// caseOf takes the run that failed, if one did.
+func caseOf(results *result.Results, cell result.Cell, job study.Job, histories []*result.History) result.Case {
+	c := result.Case{Run: *cell.Representative(), Declared: job.Agent.Version}
+	for _, e := range results.Expectations {
+		at := slices.IndexFunc(job.Scenario.Expectations, func(declared *study.Expectation) bool { return declared.Name == e.Name })
+		if e.Scenario != cell.Scenario || e.Agent != cell.Agent || at < 0 {
+			continue
+		}
+		if missed := slices.IndexFunc(cell.Runs, func(run *result.Run) bool { return run.ID == e.Run }); missed >= 0 && e.Verdict == result.Fail {
+			c.Run = *cell.Runs[missed]
+		}
+		claim := result.Claim{Expectation: e, Want: want.Show(job.Scenario.Expectations[at].Want)}
+		for _, history := range histories {
+			for _, scenario := range history.Scenarios {
+				// A history runs each release with its own packages, so it says nothing of pinned ones.
+				if claim.Span == nil && scenario.Inputs == job.Scenario.Basis(job.Agent) && job.Agent.Choice.String() == "" {
+					claim.Span = history.SpanOf(scenario, c.Run.Version, e)
+				}
+			}
+		}
+		c.Claims = append(c.Claims, claim)
+	}
+	return c
+}
+
+func (s *Stored) histories(own *study.Study, named []string) (all []*result.History, _ error) {
+	files := slices.Clone(named)
+	if origin := s.folder.Request.Origin; origin != "" {
+		beside := &Study{baselinePath: findingsPath(filepath.Join(s.Dir(), origin))}
+		for _, agent := range own.Agents {
+			files = append(files, beside.HistoryPath(agent.Name))
+		}
+	}
+	for i, file := range files {
+		history, err := trials.Read(file)
+		if err == nil {
+			all = append(all, history.Summary())
+		} else if i < len(named) || !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (s *Stored) repeatArguments(own *study.Study) []string {
+	request := s.folder.Request
+	arguments := append([]string{"run", "./" + path.Clean(own.Location.Entry)}, request.Selection.Flags()...)
+	if request.Live {
+		arguments = append(arguments, "--live")
+	}
+	if len(own.Untrusted) > 0 {
+		arguments = append(arguments, "--trust")
+	}
+	return arguments
+}
