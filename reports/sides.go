@@ -72,6 +72,9 @@ func markedSides(pair result.Pair) (sent, got string) {
 			rest := fmt.Sprintf(" (and %s)", Count(len(differences)-i, "more piece"))
 			return sent + rest, got + rest
 		}
+		if d.Type != diffmatchpatch.DiffEqual && strings.TrimSpace(d.Text) == "" {
+			d.Text = Clean(d.Text) // a line break alone would not show
+		}
 		switch d.Type {
 		case diffmatchpatch.DiffDelete:
 			sent += "[-" + abridge(d.Text, changed) + "-]"

@@ -11,7 +11,10 @@ package: "@anthropic-ai/claude-agent-sdk@\(run.version)"
 // The SDK brings its own Claude Code, in which the library is built.
 mcpLibraries: ["@anthropic-ai/claude-agent-sdk"]
 runtime: node: "24.23.0"
-program: name: "claude-agent-sdk.mts"
+program: name: [
+	if run.release <= 1_076 {"claude-agent-sdk@0.1.76.mts"},
+	"claude-agent-sdk.mts",
+][0]
 provider:     "anthropic"
 cost:         2
 scriptedOnly: true

@@ -65,9 +65,12 @@ if run.login == _|_ && run.terminal {args: _interactive}
 _allowed: [for s in run.servers if !run.ask {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, s.name, "_")}]
 
 _headless: list.Concat([
-	["-p", "--permission-mode", "dontAsk"],
+	["-p"],
+
+	// Without this mode a headless run also refuses whatever it would ask about.
+	if run.release >= 2_000_044 {["--permission-mode", "dontAsk"]},
 	_allowed,
-	if run.wait {["--mcp-config=\(run.home)/mcp.json", "--strict-mcp-config"]},
+	if run.wait {["--mcp-config=\(run.home)/mcp.json", if run.release >= 1_000_044 {"--strict-mcp-config"}]},
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
 

@@ -32,6 +32,8 @@ patience: 1
 files: "home/.codex/config.toml": strings.Join([
 	"features.plugins = false",
 	"analytics.enabled = false",
+	// It would leave the conversation with the provider, and send only what is new.
+	if run.release < 28_000 {"disable_response_storage = true"},
 	// Its background server keeps a socket in /tmp.
 	if run.terminal && run.shared {"features.daemon_auto_start = false"},
 	if run.live {"features.shell_tool = false\nfeatures.image_generation = false\nweb_search = \"disabled\""},

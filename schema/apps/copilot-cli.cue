@@ -6,6 +6,7 @@ title: "GitHub Copilot CLI"
 releases: ["@github/copilot-\(run.os)-\(run.arch)"]
 tested: ["1.0.102"]
 megabytes: 190
+if run.release <= 1_000_006 {cannotDrive: {because: "it needs a GitHub login", nearest: "1.0.11"}}
 
 package: "\(releases[0])@\(run.version)"
 executables: ["copilot"]

@@ -12,7 +12,10 @@ packages: ["@modelcontextprotocol/sdk@1.32.3"]
 packagesByDate: ["@modelcontextprotocol/sdk@^1"]
 mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
-program: name: "google-adk-js.mts"
+program: name: [
+	if run.release < 4_000 {"google-adk-js@0.3.0.mts"},
+	"google-adk-js.mts",
+][0]
 provider: "google"
 cost:     1
 

@@ -12,7 +12,10 @@ packages: ["mcp==2.4.1"]
 packagesByDate: []
 mcpLibraries: ["mcp"]
 runtime: python: "3.11"
-program: name:   "google-adk-py.py"
+program: name: [
+	if run.release < 1_018_000 {"google-adk-py@1.17.0.py"},
+	"google-adk-py.py",
+][0]
 provider: "google"
 cost:     1
 

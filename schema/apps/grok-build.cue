@@ -40,6 +40,7 @@ files: "home/.grok/config.toml": strings.Join([
 env: {
 	XAI_API_KEY:          run.key
 	GROK_EXTRA_CA_BUNDLE: run.ca
+	if run.release < 1_000_000 {SSL_CERT_FILE: run.ca}
 	if run.live {GROK_BACKEND_SEARCH: "0"}
 }
 

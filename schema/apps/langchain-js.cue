@@ -9,10 +9,15 @@ megabytes: 130
 
 package: "@langchain/mcp-adapters@\(run.version)"
 packages: ["langchain@1.6.7", "@langchain/core@1.5.1", "@langchain/langgraph@1.7.5", "@langchain/openai@1.8.5"]
-packagesByDate: ["langchain@^1", "@langchain/core@^1", "@langchain/langgraph@^1", "@langchain/openai@^1"]
+if run.release < 1_000_000 {packagesByDate: ["@langchain/core@^0.3", "@langchain/langgraph@<1", "@langchain/openai@<1"]}
+if run.release >= 1_000_000 {packagesByDate: ["langchain@^1", "@langchain/core@^1", "@langchain/langgraph@^1", "@langchain/openai@^1"]}
 mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
-program: name: "langchain-js.mts"
+program: name: [
+	if run.release < 1_000_000 {"langchain-js@0.6.0.mts"},
+	if run.release < 2_000_000 {"langchain-js@1.1.4.mts"},
+	"langchain-js.mts",
+][0]
 provider: "openai"
 cost:     1
 

@@ -9,10 +9,13 @@ megabytes: 160
 
 package: "langchain-mcp-adapters==\(run.version)"
 packages: ["langchain==1.7.1", "langchain-openai==1.8.11", "mcp==1.30.0"]
-packagesByDate: ["langchain", "langchain-openai"]
+packagesByDate: ["langchain", "langchain-openai", "langgraph"]
 mcpLibraries: ["mcp"]
 runtime: python: "3.11"
-program: name:   "langchain-py.py"
+program: name: [
+	if run.release <= 1_011 {"langchain-py@0.1.11.py"},
+	"langchain-py.py",
+][0]
 provider: "openai"
 cost:     1
 

@@ -39,14 +39,28 @@ readsAbove: [".vibe"]
 
 env: MISTRAL_API_KEY: run.key
 
-args: ["--prompt=\(run.prompt)", "--trust", "--auto-approve", if run.resume {"--continue"}]
+args: [
+	"--prompt=\(run.prompt)",
+	if run.release >= 2_009_000 {"--trust"},
+	[if run.release >= 2_000_000 && run.release < 2_015_000 {"--agent=auto-approve"}, "--auto-approve"][0],
+	if run.resume {"--continue"},
+]
 
-idle: [{name: "run_typescript", arguments: code: "async function main() { return $N; }"}]
+resumes: true
 
-resumes:        true
-remembersTools: true
+// Before its code mode, every request declares all tools.
+_codeMode: run.release >= 2_025_007
+if !_codeMode {
+	idle: [{name: "grep", arguments: pattern: "idle-$N"}]
+	way: forms: {}
+}
+if _codeMode {
+	idle: [{name: "run_typescript", arguments: code: "async function main() { return $N; }"}]
+	remembersTools: true
+	way:            _scripts
+}
 
-way: {
+_scripts: {
 	forms: {}
 	search: {name: "search_tool_functions", arguments: {mode: "all_connector_capabilities", connectors: ["mcp_$SERVER"]}}
 	load: {name: "search_tool_functions", arguments: {mode: "details", functions: "$NAMES"}}

@@ -12,11 +12,17 @@ packages: ["mcp==2.4.1"]
 packagesByDate: []
 mcpLibraries: ["mcp"]
 runtime: python: "3.11"
-program: name:   "openai-agents-py.py"
+program: name: [
+	if run.release <= 2_000 {"openai-agents-py@0.2.0.py"},
+	"openai-agents-py.py",
+][0]
 provider: "openai"
 cost:     1
 
 options: useStructuredContent: "Give the model a result's structured part in place of its text (use_structured_content)."
+if run.options.useStructuredContent != _|_ && run.release < 2_001 {
+	cannotDrive: {because: "it does not have the option useStructuredContent yet", nearest: "0.2.1"}
+}
 
 transports: ["stdio", "http"]
 waits:      true

@@ -12,6 +12,7 @@ releases: ["opencode-\(run.os)-\(run.arch)", "@opencode/cli-\(run.os)-\(run.arch
 tested: ["1.19.6", "2.2.5"]
 byDefault: true
 megabytes: 190
+if run.release <= 1_000_098 {cannotDrive: {because: "it downloads its model provider when it starts", nearest: "1.0.142"}}
 
 _v2: run.release >= 2_000_000
 
@@ -75,6 +76,9 @@ env: {
 	xai: XAI_API_KEY:                     run.key
 	google: GOOGLE_GENERATIVE_AI_API_KEY: run.key
 }[provider]
+
+// These releases end if they cannot download their login plugins.
+if run.release < 1_001_000 {env: OPENCODE_DISABLE_DEFAULT_PLUGINS: "true"}
 
 // The app quotes an argument that holds a space, and crashes on one that looks like a number.
 _quoted: {

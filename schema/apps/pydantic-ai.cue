@@ -12,11 +12,18 @@ packages: ["fastmcp-slim==4.2.5", "mcp==2.4.1"]
 packagesByDate: []
 mcpLibraries: ["mcp", "fastmcp-slim", "fastmcp"]
 runtime: python: "3.11"
-program: name:   "pydantic-ai.py"
+program: name: [
+	if run.release <= 4_011 {"pydantic-ai@0.4.11.py"},
+	if run.release <= 1_096_001 {"pydantic-ai@1.96.1.py"},
+	"pydantic-ai.py",
+][0]
 provider: "openai"
 cost:     1
 
 options: forwardInstructions: "Add each server's instructions to the agent's own (include_instructions)."
+if run.options.forwardInstructions != _|_ && run.release < 1_074_000 {
+	cannotDrive: {because: "it does not have the option forwardInstructions yet", nearest: "1.74.0"}
+}
 
 transports: ["stdio", "http"]
 waits:      true

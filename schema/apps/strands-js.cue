@@ -12,7 +12,12 @@ packages: ["@modelcontextprotocol/sdk@1.32.3", "openai@6.49.0"]
 packagesByDate: ["@modelcontextprotocol/sdk@^1", "openai@^6"]
 mcpLibraries: ["@modelcontextprotocol/sdk", "@modelcontextprotocol/client"]
 runtime: node: "24.23.0"
-program: name: "strands-js.mts"
+program: name: [
+	if run.release < 1_000_000 {"strands-js@0.7.0.mts"},
+	if run.version =~ "^1.0.0-" {"strands-js@1.0.0-rc.2.mts"},
+	if run.release < 1_003_000 {"strands-js@1.1.0.mts"},
+	"strands-js.mts",
+][0]
 provider: "openai"
 cost:     1
 

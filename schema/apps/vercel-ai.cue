@@ -13,12 +13,17 @@ packagesByDate: [
 	if run.release >= 7_000_000 {["@ai-sdk/mcp@^2", "@ai-sdk/openai@^4", "zod@^4"]},
 	if run.release >= 6_000_000 {["@ai-sdk/mcp@^1", "@ai-sdk/openai@^3", "zod@^4"]},
 	if run.release >= 5_000_079 {["@ai-sdk/mcp@<1", "@ai-sdk/openai@^2", "zod@^4"]},
-	if run.release >= 5_000_000 {["@ai-sdk/openai@^2", "zod@^3"]},
-	["@ai-sdk/openai@^1", "zod@^3"],
+	if run.release >= 5_000_000 {["@ai-sdk/openai@^2", "@modelcontextprotocol/sdk@^1", "zod@^3"]},
+	["@ai-sdk/openai@^1", "@modelcontextprotocol/sdk@^1", "zod@^3"],
 ][0]
 mcpLibraries: [if run.release >= 5_000_079 {"@ai-sdk/mcp"}, if run.release < 5_000_079 {"ai"}]
 runtime: node: "24.23.0"
-program: name: "vercel-ai.mts"
+program: name: [
+	if run.release < 5_000_000 {"vercel-ai@4.3.19.mts"},
+	if run.release <= 5_000_078 {"vercel-ai@5.0.78.mts"},
+	if run.release < 6_000_000 {"vercel-ai@5.0.118.mts"},
+	"vercel-ai.mts",
+][0]
 provider: "openai"
 cost:     1
 

@@ -58,7 +58,7 @@ func (l *loader) sampleStart(app string, settings recipe.Settings, server *decla
 // checkRecipeHeeds refuses a setting that a recipe never passes to its app. The app would get the blame.
 func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
 	if !l.study.Recipes.Configures(agent.App, agent.Settings(), server.Transport) {
-		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s %s cannot configure the transport %q", agent.App, agent.Version, server.Transport)
+		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s cannot configure the transport %q", agent.App, server.Transport)
 	}
 	if !agent.Ask && len(server.Env)+len(server.Headers) == 0 {
 		return

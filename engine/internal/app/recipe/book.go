@@ -181,7 +181,7 @@ func (b *Book) CheckModel(app string, settings Settings) error {
 	return err
 }
 
-// Configures reports whether an app's recipe can configure a transport in a release. Every built-in one takes stdio.
+// Configures reports whether an app's recipe can configure a transport. Every built-in one takes stdio.
 func (b *Book) Configures(app string, settings Settings, transport string) bool {
 	if transport == "stdio" && b.IsBuiltin(app) {
 		return true

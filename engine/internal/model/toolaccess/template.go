@@ -17,8 +17,14 @@ type Template struct {
 
 var placeholder = regexp.MustCompile(`\$[A-Z]+`)
 
+// isScript reports whether a call's arguments go into a longer text, which can only be code.
+func (t *Template) isScript() bool {
+	return strings.Contains(string(t.Arguments), "$ARGUMENTS") && !strings.Contains(string(t.Arguments), `"$ARGUMENTS"`)
+}
+
 // Fill gives the arguments with values in place of the words. A string that is only such a word becomes
 // the value itself. Within a longer one, a list is joined by commas. No value is searched for words again.
+// In a string that has double quotes, such as a script, a text is escaped as it must be between them.
 func (t *Template) Fill(values map[string]any) string {
 	return string(jsondoc.Of(fill(t.Arguments.Parse(), values)))
 }
@@ -42,14 +48,20 @@ func fill(node gjson.Result, values map[string]any) any {
 	case values[node.Str] != nil:
 		return values[node.Str]
 	}
+	escape := func(text string) string {
+		if quoted := string(jsondoc.Of(text)); strings.Contains(node.Str, `"`) {
+			return quoted[1 : len(quoted)-1]
+		}
+		return text
+	}
 	return placeholder.ReplaceAllStringFunc(node.Str, func(word string) string {
 		switch value := values[word].(type) {
 		case string:
-			return value
+			return escape(value)
 		case jsondoc.Doc:
 			return string(value)
 		case []string:
-			return strings.Join(value, ",")
+			return escape(strings.Join(value, ","))
 		}
 		return word
 	})

@@ -113,9 +113,11 @@ func Searches(way Way) bool {
 
 // IsCodeMode reports whether the way has the model call tools from a script.
 func IsCodeMode(way Way) bool {
-	switch way.(type) {
+	switch way := way.(type) {
 	case execMode, executeMode:
 		return true
+	case described:
+		return way.recipe.Call != nil && way.recipe.Call.isScript()
 	}
 	return false
 }

@@ -38,8 +38,8 @@ func (p *Parser) Parse(path, body string) (*Request, error) {
 			request.Model = strings.Clone(value.Str)
 		case "stream":
 			request.Stream = value.Bool()
-		case "previous_response_id", "cachedContent":
-			if value.Str != "" {
+		case "previous_response_id", "cachedContent", "thread":
+			if value.Str != "" || value.Get("previous_message_id").Exists() {
 				return nil, fmt.Errorf("its %s refers to context that is stored with the provider", key.Str)
 			}
 		default:

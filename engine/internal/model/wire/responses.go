@@ -111,7 +111,7 @@ func outputItems(request *Request, reply Reply) (items []object) {
 func encodeResponses(request *Request, reply Reply) (string, string) {
 	items := outputItems(request, reply)
 	response := object{
-		"id": "resp_" + reply.ID, "object": "response", "created_at": 1, "model": request.Model, "status": "completed", "output": items,
+		"id": "resp_" + reply.ID, "object": "response", "created_at": 1, "model": request.Model, "status": "completed", "output": items, "incomplete_details": nil,
 		"usage": object{
 			"input_tokens": reply.Usage.Input, "output_tokens": reply.Usage.Output, "total_tokens": reply.Usage.Input + reply.Usage.Output,
 			"input_tokens_details": object{"cached_tokens": 0}, "output_tokens_details": object{"reasoning_tokens": 0},

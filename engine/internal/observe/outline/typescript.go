@@ -234,6 +234,10 @@ func (p *parser) object() *node {
 		isOptional := p.accept("?")
 		p.expect(":")
 		value := p.union()
+		// A comment may also follow its property.
+		if p.token == ";" || p.token == "," || p.token == "}" {
+			comments = append(comments, p.comments...)
+		}
 		value.prose = strings.TrimSpace(strings.Join(append(comments, value.prose), "\n"))
 		if name[0] == '"' {
 			name = gjson.Parse(name).Str

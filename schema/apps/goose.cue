@@ -1,0 +1,54 @@
+import "encoding/json"
+
+run: _
+
+title: "goose"
+releases: ["@aaif/goose-binary-\(run.os)-\(run.arch)"]
+tested: ["1.52.0"]
+megabytes: 290
+
+package: "\(releases[0])@\(run.version)"
+executables: ["bin/goose"]
+provider:     "anthropic"
+scriptedOnly: true
+cost:         1
+
+machineConfig: ["/etc/goose"]
+readsAbove: [".agents", ".claude", ".goose", ".goosehints"]
+
+transports: ["stdio", "http"]
+waits: true
+
+// JSON is YAML too. The app has no default model.
+files: "home/.config/goose/config.yaml": json.Marshal({
+	GOOSE_PROVIDER: "anthropic"
+	GOOSE_MODEL: [if run.model != "" {run.model}, "claude-sonnet-4-5"][0]
+	extensions: {
+		for s in run.servers {
+			(s.name): {name: s.name, description: "", enabled: true}
+			if s.transport == "stdio" {(s.name): {type: "stdio", cmd: s.command, args: s.args}}
+			if s.transport == "http" {(s.name): {type: "streamable_http", uri: s.url}}
+			if s.env != _|_ {(s.name): envs: s.env}
+			if s.headers != _|_ {(s.name): headers: s.headers}
+		}
+	}
+})
+
+env: {
+	ANTHROPIC_API_KEY:     run.key
+	GOOSE_DISABLE_KEYRING: "1"
+	SSL_CERT_FILE:         run.ca
+}
+
+args: ["run", "--text=\(run.prompt)", if run.resume {"--resume"}]
+
+idle: [{name: "tree", arguments: path: "idle-$N"}]
+
+resumes: true
+
+// Every request declares all tools.
+way: {
+	forms: {}
+	resources: {name: "extensionmanager__list_resources", arguments: extension_name: "$SERVER"}
+	read: {name: "extensionmanager__read_resource", arguments: {extension_name: "$SERVER", uri: "$URI"}}
+}
