@@ -2,7 +2,7 @@ DYETRACE := bin/dyetrace
 # These wait out the apps' real timeouts, so CI leaves them out.
 SLOW := scenarios/timeouts scenarios/field-reports-slow
 # These install many old releases, take minutes or mostly wait, so CI leaves them out too.
-WIDE := scenarios/field-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history
+WIDE := scenarios/field-reports scenarios/client-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
 .PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables releases histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
@@ -66,14 +66,15 @@ releases:
 
 # Runs only the releases that the committed histories lack.
 histories: build
-	for agent in claude codex gemini opencode; do $(DYETRACE) history scenarios/history --agent $$agent --update || exit 1; done
+	for agent in claude codex gemini opencode langchain-py mastra openai-agents-py vercel-ai; do \
+		$(DYETRACE) history scenarios/history --agent $$agent --update || exit 1; done
 	$(MAKE) tables
 
 # One site of the bundled studies and histories. A second call keeps the runs that are finished.
 # verify exits 3 on it, since a history has no captures to check.
 # The topics come in the order in which these studies first have them.
 ATLAS := channels instructions results limits tool-lists conversation on-screen terminal long-calls timeouts faults crashes \
-	client-features late-start authorisation primitives history field-reports field-reports-slow
+	client-features late-start authorisation primitives history field-reports field-reports-slow client-reports
 atlas: build
 	for study in $(ATLAS); do $(DYETRACE) run scenarios/$$study --agent all --resume --out .dyetrace/atlas/$$study \
 		$$(case " $(SLOW) " in *" scenarios/$$study "*) echo --jobs 20;; esac) || exit 1; done

@@ -55,10 +55,7 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 			issue.Omitted++
 			continue
 		}
-		if captured, err := s.folder.Captures.Read(c.Run.ID); err == nil {
-			observe.Mask(captured, observe.Options{Crash: true})
-			c.Steps = observe.Sides(captured)
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		if err := s.addExcerpts(&c, jobs[at]); err != nil {
 			return nil, err
 		}
 		c.Title = own.AppTitles()[c.Run.App]
@@ -67,6 +64,29 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 	var scrubbed result.Issue
 	scrubber := site.NewScrubber()
 	return &scrubbed, jsondoc.Decode([]byte(scrubber.Scrub(string(jsondoc.Of(issue)))), &scrubbed)
+}
+
+// addExcerpts takes all that a case quotes of its run from the masked capture.
+func (s *Stored) addExcerpts(c *result.Case, job study.Job) error {
+	captured, err := s.folder.Captures.Read(c.Run.ID)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // the run was never made
+	} else if err != nil {
+		return err
+	}
+	options := observe.Options(job.Scenario.MeasureFor(job.Agent.Name))
+	options.Crash = true
+	observe.Mask(captured, options)
+	c.Steps = observe.Sides(captured)
+	masked := observe.Run(captured, options).Observed
+	for _, e := range job.Scenario.Expectations {
+		if at := slices.IndexFunc(c.Claims, func(claim result.Claim) bool { return claim.Name == e.Name }); at >= 0 && c.Claims[at].Verdict == result.Fail {
+			if c.Claims[at].Mismatches = nil; masked != nil {
+				c.Claims[at].Mismatches = want.New(e.Want).Check(jsondoc.Of(masked))
+			}
+		}
+	}
+	return nil
 }
 
 // caseOf takes the run that failed, if one did.

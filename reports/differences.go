@@ -15,7 +15,7 @@ import (
 )
 
 // differenceSign starts the label of a row that is there because the agents differ in it.
-const differenceSign = "≠ "
+const differenceSign = "≠\u00a0"
 
 const differencesLegend = "A row with ≠ is there because the agents differ in it. Its label is the path that a want would take. " +
 	"`dyetrace show DIR SCENARIO` puts what each side sent beside what the other got."
@@ -30,7 +30,8 @@ var fieldOrder = []string{"calls", "servers", "replies", "markers", "media", "nu
 var (
 	// incidental are the paths whose values differ from run to run, or name the app, or only repeat another path's.
 	incidental = regexp.MustCompile(`^calls\[\d+\]\.(meta|seconds)$|^servers\..*\.(log|client|env|headers|methods|auth)$|` +
-		`\.(request|path|present|during|ranges|keptBytes|keptUTF16|whole|seen|untried|digest|screen)$|^numbers\..*\.rounded$`)
+		`\.(request|path|present|during|ranges|keptBytes|keptUTF16|whole|seen|untried|digest|screen)$|^numbers\..*\.rounded$|` +
+		`\.counts\.(initialize|"notifications/initialized"|"server/discover")$`)
 	// undivided are the paths whose values are compared as a whole.
 	undivided  = regexp.MustCompile(`\.(arguments|clientCapabilities)$`)
 	plainLabel = regexp.MustCompile(`^[A-Za-z]\w*$`)
@@ -55,7 +56,7 @@ func (m *matrix) addDifferences() {
 		m.add(differenceSign+path, "", func(o *result.Observed) string { return differingPart(cmp.Or(flat[o][path], "-"), alike) })
 	}
 	if more > 0 {
-		m.add(fmt.Sprintf("%sand %s more", differenceSign, thousands(more)), "", func(*result.Observed) string { return "see show --observed" })
+		m.add(fmt.Sprintf("%sand %s more", differenceSign, thousands(more)), "", func(*result.Observed) string { return "see --observed" })
 	}
 	m.HasDifferences = len(paths) > 0
 }

@@ -95,7 +95,7 @@ func (c *comment) claim(claim result.Claim) {
 	var lines []detail
 	mismatches, _ := first(claim.Mismatches, 8)
 	for _, m := range mismatches {
-		lines = append(lines, detail{Label: "expected", Text: shorten(m.Path+": "+m.Want, longest)}, detail{Label: "got     ", Text: shorten(m.Path+": "+m.Got, longest)})
+		lines = append(lines, detail{Label: "expected", Text: shorten(m.Path+": "+m.Want, longest)}, detail{Label: "got     ", Text: m.Path + ": " + briefValue(m.Got, longest)})
 	}
 	if claim.Verdict == result.Pass || lines == nil {
 		lines = []detail{{Label: "want", Text: shorten(claim.Want, longest)}}

@@ -214,14 +214,19 @@ func (m *matrix) grid() grid {
 		run := column.Runs[0].Facts
 		header := []string{column.Agent, releaseNote(run)}
 		if run.Library != "" && slices.ContainsFunc(m.Columns, func(other result.Cell) bool {
-			return other.Runs[0].App == run.App && other.Runs[0].Library != run.Library
+			return other.Runs[0].App == run.App && other.Runs[0].Version == run.Version && other.Runs[0].Library != run.Library
 		}) {
 			header = append(header, strings.Split(run.Library, ", ")...)
 		}
 		g.header = append(g.header, header)
 	}
 	for _, row := range m.Rows {
-		g.rows = append(g.rows, append([][]string{{row.Label}}, row.Cells...))
+		line := append([][]string{{row.Label}}, row.Cells...)
+		for i := 1; i < len(line) && strings.HasPrefix(row.Label, differenceSign); i++ {
+			// Narrow cells keep the agents side by side.
+			line[i] = wrap(strings.Join(line[i], " "), max(14, 54/len(m.Columns)))
+		}
+		g.rows = append(g.rows, line)
 	}
 	return g
 }

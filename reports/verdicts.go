@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func details(e result.Expectation, dir string) (lines []detail) {
 	}
 	const mostMismatches, longest = 8, 400
 	for _, m := range e.Mismatches[:min(len(e.Mismatches), mostMismatches)] {
-		lines = append(lines, detail{Label: "want", Text: shorten(m.Path+": "+m.Want, longest)}, detail{Label: "got", Text: shorten(m.Got, longest)})
+		lines = append(lines, detail{Label: "want", Text: shorten(m.Path+": "+m.Want, longest)}, detail{Label: "got", Text: briefValue(m.Got, longest)})
 	}
 	if e.Run != "" && dir != "" {
 		args := []string{"show", dir, e.Run}
@@ -84,6 +85,17 @@ func details(e result.Expectation, dir string) (lines []detail) {
 		lines = append(lines, detail{"see", Command(args...), true})
 	}
 	return lines
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// briefValue shortens JSON. In a list or an object the long strings give way first, so that its shape still shows.
+func briefValue(value string, longest int) string {
+	const longestString = 50
+	if len(value) > longest && !strings.HasPrefix(value, `"`) {
+		value = jsonString.ReplaceAllStringFunc(value, func(text string) string { return columns.Truncate(text, longestString, `..."`) })
+	}
+	return shorten(value, longest)
 }
 
 // summary counts verdicts and runs.

@@ -218,8 +218,8 @@ type Request struct {
 type RequestMessage struct {
 	Role   string `json:"role"`
 	Kind   string `json:"kind"`
-	Text   string `json:"text"`
 	Length int    `json:"length"`
+	Text   string `json:"text"`
 }
 
 // Rejection is something that a provider's documented limits rule out.

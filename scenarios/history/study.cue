@@ -7,6 +7,11 @@ agents: {
 	codex: {app: "codex", version: "0.177.3"}
 	gemini: {app: "gemini-cli", version: "0.72.0"}
 	opencode: {app: "opencode", version: "2.2.5"}
+
+	// These run with --agent all or sdks, or by their names.
+	for name, release in {"langchain-py": "0.3.2", mastra: "2.11.0", "openai-agents-py": "0.30.0", "vercel-ai": "7.1.5"} {
+		(name): {app: name, version: release, extra: true}
+	}
 }
 
 servers: {

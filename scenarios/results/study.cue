@@ -22,9 +22,11 @@ _extra: {
 	cline:          "3.0.76"
 	continue:       "1.5.47"
 	"copilot-cli":  "1.0.102"
+	goose:          "1.52.0"
 	"kilo-code":    "7.7.9"
 	"kimi-code":    "2.1.0"
 	"mistral-vibe": "3.0.2"
+	pi:             "1.11.0"
 	"qwen-code":    "0.24.4"
 
 	"claude-agent-sdk": "0.3.358"

@@ -12,14 +12,20 @@ agents: {
 }
 
 // These run with --agent all, apps or sdks, or by their names.
-_newer: {
+_extra: {
+	cline: {app: "cline", version: "3.0.76"}
+	"copilot-cli": {app: "copilot-cli", version: "1.0.102"}
+	"kilo-code": {app: "kilo-code", version: "7.7.9"}
+	"kimi-code": {app: "kimi-code", version: "2.1.0"}
+	"qwen-code": {app: "qwen-code", version: "0.24.4"}
+
 	"claude-newer": {app: "claude-code", version: "2.1.358"}
 	"codex-newer": {app: "codex", version: "0.177.3"}
 	"gemini-newer": {app: "gemini-cli", version: "0.72.0"}
 	"opencode1-newer": {app: "opencode", version: "1.19.6"}
 	"opencode2-newer": {app: "opencode", version: "2.2.5"}
 }
-for name, agent in _newer {agents: (name): {agent, extra: true}}
+for name, agent in _extra {agents: (name): {agent, extra: true}}
 
 // An expectation is about the default agents unless it names others. The questions are about all.
 scenarios: [string]: expect: [string]: agents: *["claude", "codex", "gemini", "grok", "opencode1", "opencode2"] | [...string]

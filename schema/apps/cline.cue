@@ -29,13 +29,28 @@ files: "home/.cline/data/settings/cline_mcp_settings.json": json.Marshal({
 
 // The app takes a single word for a command. It resumes a conversation only in a terminal.
 args: [
-	"--provider=anthropic", "--key=\(run.key)", "--json",
+	"--provider=anthropic", "--key=\(run.key)",
 	if run.model != "" {"--model=\(run.model)"},
-	"--", [if run.prompt =~ #"\S\s+\S"# {run.prompt}, run.prompt + " ."][0],
+	if run.terminal {"--tui"},
+	if run.terminal && run.ask {"--auto-approve=false"},
+	if !run.terminal for word in ["--json", "--", [if run.prompt =~ #"\S\s+\S"# {run.prompt}, run.prompt + " ."][0]] {word},
 ]
 
 idle: [{name: "read_files", arguments: files: [{path: "/idle-$N"}]}]
-closing: {name: "submit_and_exit", arguments: {summary: "The work is done.", verified: true}}
+if !run.terminal {closing: {name: "submit_and_exit", arguments: {summary: "The work is done.", verified: true}}}
 
 // Every request declares all tools.
 way: forms: {}
+
+if run.terminal {
+	terminal: {
+		ready: "^ *❯"
+		busy:  "esc to cancel"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/quit"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: #"Approve tool call\?"#, yes: [{type: "y"}], no: [{type: "n"}]}
+		notices: [{shows: "any other key to close", keys: [{press: "escape"}]}]
+	}
+}

@@ -15,12 +15,13 @@ cost:         4
 
 options: {
 	forwardInstructions: "Add each server's instructions to the system prompt (--allow-all-mcp-server-instructions)."
+	experimental:        "Turn on the app's experimental features (--experimental), such as the tool search of older releases."
 	anthropic:           "Use a model of Anthropic's, on its Messages API, in place of Chat Completions."
 }
 
 readsAbove: [".agents", ".claude", ".github"]
 
-waits: true
+waits: !run.terminal
 
 files: "home/.copilot/mcp-config.json": json.Marshal({
 	mcpServers: {
@@ -50,9 +51,11 @@ env: {
 }
 
 args: [
-	"--prompt=\(run.prompt)", "--no-auto-update",
+	if !run.terminal {"--prompt=\(run.prompt)"},
+	"--no-auto-update",
 	if !run.ask {"--allow-all-tools"},
 	if run.options.forwardInstructions != _|_ {"--allow-all-mcp-server-instructions"},
+	if run.options.experimental != _|_ {"--experimental"},
 	if run.resume {"--continue"},
 ]
 
@@ -67,4 +70,17 @@ way: {
 	complete: "^No tools found"
 	namedIn:  "Tools prefixed with `(?P<prefix>[^`\n]+)`:(?P<list>(?:\n- .+)+)"
 	named:    #"\n- (?P<name>[^\s:]+)"#
+}
+
+if run.terminal {
+	terminal: {
+		ready: "/ commands"
+		busy:  "esc (again to )?interrupt"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/exit"}, {press: "enter"}]
+		interrupt: [{press: "escape"}, {press: "escape"}]
+		approval: {shows: #"Do you want to use this tool\?"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
+		notices: [{shows: "Confirm folder trust", keys: [{press: "enter"}]}]
+	}
 }

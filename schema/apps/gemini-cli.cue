@@ -44,8 +44,7 @@ files: "home/.gemini/settings.json": json.Marshal({
 			// Without trust the server's tools are left out of the request.
 			(s.name): trust: !run.ask
 			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
-			if s.transport != "stdio" && run.release >= 24_000 {(s.name): {type: s.transport, url: s.url}}
-			if s.transport != "stdio" && run.release < 24_000 {(s.name): ({http: "httpUrl", sse: "url"}[s.transport]): s.url}
+			if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
 			if s.env != _|_ {(s.name): env: s.env}
 			if s.headers != _|_ {(s.name): headers: s.headers}
 		}

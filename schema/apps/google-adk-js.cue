@@ -6,6 +6,7 @@ title: "Google ADK for JavaScript"
 releases: ["@google/adk"]
 tested: ["2.0.0"]
 megabytes: 170
+if run.release == 2_002 {cannotDrive: {because: "it fails to import one of its own dependencies", nearest: "0.2.3"}}
 
 package: "@google/adk@\(run.version)"
 packages: ["@modelcontextprotocol/sdk@1.32.3"]

@@ -35,13 +35,20 @@ _config: mcp: {
 	}
 }
 
+if run.ask for s in run.servers {_config: permission: (regexp.ReplaceAll("[^A-Za-z0-9_-]", s.name, "_") + "_*"): "ask"}
+
 // The app expands {env:...} and {file:...} anywhere in its config's text.
 files: "home/.config/kilo/kilo.json": regexp.ReplaceAll(#"\{(env|file):"#, json.Marshal(_config), #"\u007b$1:"#)
 
 env: ANTHROPIC_API_KEY: run.key
 
 // A space keeps a leading dash from being an option.
-args: ["run", "--auto", "--model=\(_model)", if run.resume {"--continue"}, regexp.ReplaceAll("^-", run.prompt, " -")]
+args: [
+	if !run.terminal for word in ["run", if !run.ask {"--auto"}] {word},
+	"--model=\(_model)",
+	if run.resume {"--continue"},
+	if !run.terminal {regexp.ReplaceAll("^-", run.prompt, " -")},
+]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
@@ -49,3 +56,15 @@ resumes: true
 
 // Every request declares all tools.
 way: forms: {}
+
+if run.terminal {
+	terminal: {
+		ready: "ctrl\\+p"
+		busy:  "esc (again to )?interrupt"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/exit"}, {press: "enter"}]
+		interrupt: [{press: "escape"}, {press: "escape"}]
+		approval: {shows: "Permission required", yes: [{press: "enter"}], no: [{press: "escape"}, {wait: "Reject permission"}, {press: "enter"}]}
+	}
+}

@@ -13,7 +13,7 @@ executables: ["dist/main.mjs"]
 provider: "other"
 cost:     3
 
-waits: true
+waits: !run.terminal
 
 // Without an account the app has no default model. A JSON string is TOML too.
 files: "home/.kimi-code/config.toml": """
@@ -40,12 +40,25 @@ files: "home/.kimi-code/mcp.json": json.Marshal({
 	}
 })
 
-args: ["--prompt=\(run.prompt)", if run.resume {"--session=\(run.conversation)"}]
+if !run.terminal {args: ["--prompt=\(run.prompt)", if run.resume {"--session=\(run.conversation)"}]}
+if run.terminal {args: [if !run.ask {"--yolo"}, if run.resume {"--continue"}]}
 
 idle: [{name: "Glob", arguments: pattern: "idle-$N"}]
 
-resumes:      true
-conversation: #"(?m)^To resume this session: kimi \S+ (\S+)$"#
+resumes: true
+if !run.terminal {conversation: #"(?m)^To resume this session: kimi \S+ (\S+)$"#}
 
 // Every request declares all tools.
 way: forms: {}
+
+if run.terminal {
+	terminal: {
+		ready: "│ >"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/exit"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: "Approve for this session", yes: [{type: "1"}], no: [{type: "3"}]}
+		notices: [{shows: #"Trust this folder\?"#, keys: [{press: "enter"}]}]
+	}
+}

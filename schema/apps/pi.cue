@@ -6,7 +6,7 @@ title: "pi"
 releases: ["@earendil-works/pi-coding-agent"]
 tested: ["1.11.0"]
 megabytes: 200
-if run.release < 99_000 {cannotDrive: {because: "it has no MCP client", nearest: "0.99.0"}}
+if run.release < 99_000 {cannotDrive: {because: "it has no MCP client", nearest: "0.99.1"}}
 
 package: "@earendil-works/pi-coding-agent@\(run.version)"
 runtime: node: "24.23.0"
@@ -62,16 +62,29 @@ _connected: #"await describeNamespace("mcp__$SERVER"); "#
 way: {
 	forms: {}
 	search: {name: "codemode", arguments: code: _search}
-	load: {name: "codemode", arguments: code: #"return await api(..."$NAMES".split(","))"#}
-	atOnce: 10
 	call: {name: "codemode", arguments: code: _call}
 	resources: {name: "codemode", arguments: code: _connected + #"return await tools.list_mcp_resources({server: "$SERVER"})"#}
 	templates: {name: "codemode", arguments: code: _connected + #"return await tools.list_mcp_resource_templates({server: "$SERVER"})"#}
 	read: {name: "codemode", arguments: code: _connected + #"return await tools.read_mcp_resource({server: "$SERVER", uri: "$URI"})"#}
 
-	namedIn:  #""tools":\[(?P<list>[^\]]*)\]\}"#
-	named:    #""(?P<name>mcp__\w+)""#
-	defined:  #"(?m)^(?:// mcp__\w+(?: \(instructions: .*\))?\n)?(?P<description>(?://.*\n)*)(?P<declaration>tools\.(?P<name>mcp__\w+)\((?s:.*?)\): Promise<(?s:.*?)>;)$"#
-	complete: #"^Script completed\nWall time .*\nOutput:\s+(\{.*"tools":\[.*\]\}$|type McpContent|// mcp__)"#
-	server:   #"(?m)^- mcp__(?P<name>\w+)"#
+	namedIn: #""tools":\[(?P<list>[^\]]*)\]\}"#
+	named:   #""(?P<name>mcp__\w+)""#
+	server:  #"(?m)^- mcp__(?P<name>\w+)"#
+}
+
+// The app tells its model to look tools up with api(), once it has that.
+if run.release >= 1_008_000 {
+	way: {
+		load: {name: "codemode", arguments: code: #"return await api(..."$NAMES".split(","))"#}
+		atOnce:   10
+		defined:  #"(?m)^(?:// mcp__\w+(?: \(instructions: .*\))?\n)?(?P<description>(?://.*\n)*)(?P<declaration>tools\.(?P<name>mcp__\w+)\((?s:.*?)\): Promise<(?s:.*?)>;)$"#
+		complete: #"^Script completed\nWall time .*\nOutput:\s+(\{.*"tools":\[.*\]\}$|type McpContent|// mcp__)"#
+	}
+}
+if run.release < 1_008_000 {
+	way: {
+		load: {name: "codemode", arguments: code: #"return await describeTool("$NAMES")"#}
+		defined:  #"(?s)Output:\s+(?P<description>.*?)\n\ncodemode tool declaration:\n```ts\n(?P<declaration>declare const tools: \{ (?P<name>mcp__\w+)\(.*)\n```"#
+		complete: #"^Script completed\nWall time .*\nOutput:\s+\{.*"tools":\[.*\]\}$"#
+	}
 }

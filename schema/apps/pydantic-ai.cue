@@ -13,8 +13,8 @@ packagesByDate: []
 mcpLibraries: ["mcp", "fastmcp-slim", "fastmcp"]
 runtime: python: "3.11"
 program: name: [
-	if run.release <= 4_011 {"pydantic-ai@0.4.11.py"},
-	if run.release <= 1_096_001 {"pydantic-ai@1.96.1.py"},
+	if run.release <= 1_000_007 {"pydantic-ai@1.0.7.py"},
+	if run.release <= 1_097_000 {"pydantic-ai@1.97.0.py"},
 	"pydantic-ai.py",
 ][0]
 provider: "openai"

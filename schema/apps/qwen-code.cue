@@ -16,7 +16,7 @@ cost:     4
 machineConfig: ["/etc/qwen-code", "/Library/Application Support/QwenCode"]
 readsAbove: [".env", ".qwen", "QWEN.md"]
 
-waits: true
+waits: !run.terminal
 
 files: "home/.qwen/settings.json": json.Marshal({
 	security: auth: selectedType: "openai"
@@ -36,7 +36,8 @@ files: "home/.qwen/settings.json": json.Marshal({
 
 env: OPENAI_API_KEY: run.key
 
-args: ["--prompt=\(run.prompt)", if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}]
+// In the terminal the app starts in auto mode, in which a model decides about a call.
+args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, if run.terminal {"--approval-mode=default"}]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
@@ -53,4 +54,16 @@ way: {
 	named:    #"(?m)^- "(?P<name>[^"\s]+)": "(?P<description>.*)"$"#
 	defined:  #"(?m)^<function>(?P<json>\{.*\})</function>$"#
 	complete: #"(?s)^<functions>.*</functions>|^No tools found"#
+}
+
+if run.terminal {
+	terminal: {
+		ready: #"shift \+ tab to cycle"#
+		busy:  "esc to cancel"
+		// The space closes the list of completions.
+		say: [{paste: run.prompt + " "}, {press: "enter"}]
+		quit: [{type: "/quit"}, {press: "enter"}]
+		interrupt: [{press: "escape"}]
+		approval: {shows: "Allow execution of", yes: [{press: "enter"}], no: [{press: "escape"}]}
+	}
 }
