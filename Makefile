@@ -5,7 +5,7 @@ SLOW := scenarios/timeouts scenarios/field-reports-slow
 WIDE := scenarios/field-reports scenarios/client-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
-.PHONY: build channels test test-quick local-model studies ci-studies slow-studies findings tables releases histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
+.PHONY: old-releases build channels test test-quick local-model studies ci-studies slow-studies findings tables releases histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
 
 build:
 	go build -o $(DYETRACE) ./cmd/dyetrace
@@ -63,6 +63,10 @@ tables:
 # Moves each recipe's tested releases, which an audit runs, on to the newest that pass `apps check`. APPS picks some.
 releases:
 	go run ./engine/internal/advance $(APPS)
+
+# A call on the oldest release that each recipe is known to drive, and on one for each of an SDK's older programs.
+old-releases: build
+	$(DYETRACE) run schema/testdata/old-releases.cue --out .dyetrace/old-releases --overwrite
 
 # Runs only the releases that the committed histories lack.
 histories: build

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe"
 	"github.com/dyetrace/dyetrace/engine/internal/store/site"
@@ -135,7 +136,7 @@ func (s *Stored) histories(own *study.Study, named []string) (all []*result.Hist
 
 func (s *Stored) repeatArguments(own *study.Study) []string {
 	request := s.folder.Request
-	arguments := append([]string{"run", "./" + path.Clean(own.Location.Entry)}, request.Selection.Flags()...)
+	arguments := append([]string{"run", "./" + strings.TrimSuffix(path.Clean(own.Location.Entry), ".")}, request.Selection.Flags()...)
 	if request.Live {
 		arguments = append(arguments, "--live")
 	}

@@ -19,7 +19,7 @@ func fakeNPM() {
 	case "globalconfig":
 		fmt.Println("/nonexistent/npmrc")
 	case "dist-tags.latest":
-		fmt.Println(`"1.40.0"`)
+		fmt.Println(`{"name": "fake", "dist-tags.latest": "1.40.0"}`)
 	case "time":
 		fmt.Println(`{"1.0.0": "2025-12-31T23:30:00-02:00"}`)
 	case "versions":
@@ -27,7 +27,7 @@ func fakeNPM() {
 		for minor := range 41 {
 			versions = append(versions, fmt.Sprintf(`"1.%d.0"`, minor))
 		}
-		fmt.Println("[" + strings.Join(versions, ",") + "]")
+		fmt.Println(`{"name": "fake", "versions": [` + strings.Join(versions, ",") + "]}")
 	default:
 		version, known := strings.CutPrefix(last, "app@npm:fake@")
 		if !known || !slices.Contains(args, "--ignore-scripts") || slices.Contains(strings.Fields(os.Getenv("NPM_BROKEN")), version) {

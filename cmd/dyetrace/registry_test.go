@@ -4,10 +4,12 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha1"
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -19,6 +21,7 @@ import (
 )
 
 // registry serves packages to the real npm on loopback. Each is a folder NAME@VERSION, so a script publishes one by making it.
+// A file "published" in it has its time. While a file "sha1-only" lies beside the folders, there are no other hashes.
 type registry struct{ dir string }
 
 // registry DIR starts such a registry, and points npm at it alone.
@@ -38,7 +41,7 @@ func (g registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	folders, _ := filepath.Glob(filepath.Join(g.dir, name+"@*"))
-	versions, latest := object{}, ""
+	versions, times, latest := object{}, object{}, ""
 	for _, folder := range folders {
 		release := filepath.Base(folder)
 		_, latest, _ = strings.Cut(release, "@")
@@ -47,13 +50,19 @@ func (g registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		must(errors.Join(err, json.Unmarshal(text, &manifest)))
 		sum := sha512.Sum512(g.tarball(release))
 		manifest["dist"] = object{"tarball": "http://" + r.Host + "/" + release + ".tgz", "integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:])}
+		if _, err := os.Stat(filepath.Join(g.dir, "sha1-only")); err == nil {
+			manifest["dist"] = object{"tarball": "http://" + r.Host + "/" + release + ".tgz", "shasum": fmt.Sprintf("%x", sha1.Sum(g.tarball(release)))}
+		}
+		if published, err := os.ReadFile(filepath.Join(folder, "published")); err == nil {
+			times[latest] = strings.TrimSpace(string(published))
+		}
 		versions[latest] = manifest
 	}
 	if latest == "" {
 		http.NotFound(w, r)
 		return
 	}
-	_ = json.NewEncoder(w).Encode(object{"name": name, "versions": versions, "dist-tags": object{"latest": latest}})
+	_ = json.NewEncoder(w).Encode(object{"name": name, "versions": versions, "time": times, "dist-tags": object{"latest": latest}})
 }
 
 func (g registry) tarball(release string) []byte {

@@ -64,7 +64,8 @@ servers: shop: {
 	resources: guide: {uri: "shop://guide", description: "The order guide.", text: "Refunds need a reason."}
 }
 
-_passing: ["kilo-code", "qwen-code", "claude-agent-sdk"]
+_allButPi: [for name, _ in agents if name != "pi" {name}]
+_passing: ["goose", "kilo-code", "qwen-code", "claude-agent-sdk"]
 
 scenarios: tour: {
 	title: "A marker in each channel"
@@ -89,9 +90,12 @@ scenarios: tour: {
 		{read: "shop/guide"},
 	]
 	expect: {
-		"the tool is described and the call arrives": want: {
-			markers: {description: whole: true, parameter: whole: true}
-			calls: [{tool: "lookup", arguments: id: "7"}]
+		"the tool is described and the call arrives": {
+			agents: _allButPi
+			want: {
+				markers: {description: whole: true, parameter: whole: true}
+				calls: [{tool: "lookup", arguments: id: "7"}]
+			}
 		}
 		"a tool's title reaches no model": want: markers: toolTitle: seen: false
 		"claim 1: no app shows a prompt's description or body": want: markers: {
@@ -159,12 +163,16 @@ scenarios: tour: {
 			want: markers: {content: seen: true, structured: seen: true}
 		}
 
-		"three further clients pass instructions on": {
+		"four further clients pass instructions on": {
 			agents: _passing
 			want: markers: instructions: {seen: true, after: "prompt"}
 		}
+		"pi shows them after a lookup, and takes the full stop from a parameter's description": {
+			agents: ["pi"]
+			want: markers: {instructions: {whole: true, after: "find"}, description: whole: true, parameter: {sent: 30, kept: 29}}
+		}
 		"the others never show them": {
-			agents: [for name, _ in _extra if !list.Contains(_passing, name) {name}]
+			agents: [for name, _ in _extra if !list.Contains(_passing, name) && name != "pi" {name}]
 			want: markers: {instructions: seen: false, lastRule: seen: false}
 		}
 	}
@@ -225,6 +233,7 @@ scenarios: tour: questions: {
 		note:  "An SDK is measured as a short program uses it, with nothing added for resources."
 		answers: {
 			"Yes": markers: {resourceAbout: seen: true, resourceBody: seen: true}
+			"Yes, but the list has no descriptions": {steps: [_, _, "done", "done"], markers: {resourceAbout: seen: false, resourceBody: seen: true}}
 			"It can read one, and not list them": {steps: [_, _, "unsupported", "done"], markers: resourceBody: seen: true}
 			"No, it is offered no tool for that": markers: resourceBody: unsent: "unsupported"
 		}

@@ -23,7 +23,6 @@ _extra: {
 	"kilo-code":    "7.7.9"
 	"kimi-code":    "2.1.0"
 	"mistral-vibe": "3.0.2"
-	pi:             "1.11.0"
 	"qwen-code":    "0.24.4"
 
 	"claude-agent-sdk": "0.3.358"
@@ -83,11 +82,11 @@ scenarios: lengths: {
 	script: [for server in ["short", "medium", "long", "cjk", "emoji"] {find: "\(server)/*"}]
 	expect: {
 		"2,048 characters arrive whole": {
-			agents: ["claude", "codex", "codex-search", "gemini", "grok", "opencode1", "opencode2", "kilo-code", "qwen-code", "claude-agent-sdk"]
+			agents: ["claude", "codex", "codex-search", "gemini", "grok", "opencode1", "opencode2", "goose", "kilo-code", "qwen-code", "claude-agent-sdk"]
 			want: markers: short: whole: true
 		}
 		"most clients show no instructions of any length": {
-			agents: [for name, _ in _extra if !list.Contains(["kilo-code", "qwen-code", "claude-agent-sdk"], name) {name}]
+			agents: [for name, _ in _extra if !list.Contains(["goose", "kilo-code", "qwen-code", "claude-agent-sdk"], name) {name}]
 			want: markers: {for name in ["short", "medium", "long", "cjk", "emoji", "bare"] {(name): seen: false}}
 		}
 		"Kilo Code and Qwen Code keep 115,077 characters, as do two clients that are told to": {

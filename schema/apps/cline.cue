@@ -6,6 +6,7 @@ title: "Cline"
 releases: ["@cline/cli-\(run.os)-\(run.arch)"]
 tested: ["3.0.76"]
 megabytes: 160
+if run.release < 3_000_000 {cannotDrive: {because: "it is another package, with another command line", nearest: "3.0.57"}}
 
 package: "\(releases[0])@\(run.version)"
 executables: ["bin/cline"]

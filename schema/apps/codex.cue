@@ -11,6 +11,7 @@ releases: ["@openai/codex"]
 tested: ["0.177.3"]
 byDefault: true
 megabytes: 430
+if run.release < 2_000 {cannotDrive: {because: "it has no headless mode that reports the end of a turn", nearest: "0.8.0"}}
 
 if run.release >= 99_000 {package: "@openai/codex@\(run.version)-\(run.os)-\(run.arch)"}
 if run.release < 99_000 {package: "@openai/codex@\(run.version)"}

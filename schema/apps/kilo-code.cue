@@ -10,6 +10,7 @@ title: "Kilo Code"
 releases: ["@kilocode/cli-\(run.os)-\(run.arch)"]
 tested: ["7.7.9"]
 megabytes: 230
+if run.release <= 7_000_033 {cannotDrive: {because: "it does not exit after its turn", nearest: "7.7.2"}}
 
 package: "\(releases[0])@\(run.version)"
 executables: ["bin/kilo"]

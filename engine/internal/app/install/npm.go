@@ -118,7 +118,7 @@ func (s npmSource) hashLike(ctx context.Context, recorded, pkg, installed string
 	if Comparable(recorded, installed) {
 		return installed, nil
 	}
-	packed, err := s.npm(ctx, "pack", "--dry-run", "--ignore-scripts", "--prefer-offline", "--", pkg)
+	packed, err := s.npm(ctx, "pack", "--dry-run", "--ignore-scripts", "--", pkg)
 	if err != nil {
 		return "", err
 	}

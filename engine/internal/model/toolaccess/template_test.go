@@ -15,3 +15,10 @@ func TestATemplateIsFilledInOnce(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestATextStaysTextInAScript(t *testing.T) {
+	template := toolaccess.Template{Arguments: `{"code":"read(\"$URI\")"}`}
+	if got := jsondoc.Doc(template.Fill(map[string]any{"$URI": `a");\b`})).Get("code").Str; got != `read("a\");\\b")` {
+		t.Errorf("the script is %s", got)
+	}
+}

@@ -106,7 +106,7 @@ func TestRepliesReadBackAndACutOneIsNotComplete(t *testing.T) {
 }
 
 func TestWhatCannotBeReadIsAnError(t *testing.T) {
-	for _, body := range []string{`[]`, `{"turns":[]}`, `{"input":{}}`, `{"input":[],"previous_response_id":"r"}`} {
+	for _, body := range []string{`[]`, `{"turns":[]}`, `{"input":{}}`, `{"input":[],"previous_response_id":"r"}`, `{"input":[],"thread":{"previous_message_id":"m"}}`} {
 		if _, err := new(wire.Parser).Parse("/v1/responses", body); err == nil {
 			t.Errorf("%s was accepted", body)
 		}
