@@ -39,7 +39,7 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 	if err != nil {
 		return nil, err
 	}
-	issue := &result.Issue{Results: results, Files: map[string]string{}, Arguments: s.repeatArguments(own)}
+	issue := &result.Issue{Results: results, Titles: own.AppTitles(), Files: map[string]string{}, Arguments: s.repeatArguments(own)}
 	for name, data := range own.Files {
 		text, _ := jsondoc.UTF8(data) // a file that is no text is only named
 		issue.Files[name] = string(text)
@@ -59,7 +59,6 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 		if err := s.addExcerpts(&c, jobs[at]); err != nil {
 			return nil, err
 		}
-		c.Title = own.AppTitles()[c.Run.App]
 		issue.Cases = append(issue.Cases, c)
 	}
 	var scrubbed result.Issue
@@ -101,7 +100,7 @@ func caseOf(results *result.Results, cell result.Cell, job study.Job, histories 
 		if missed := slices.IndexFunc(cell.Runs, func(run *result.Run) bool { return run.ID == e.Run }); missed >= 0 && e.Verdict == result.Fail {
 			c.Run = *cell.Runs[missed]
 		}
-		claim := result.Claim{Expectation: e, Want: want.Show(job.Scenario.Expectations[at].Want)}
+		claim := result.Claim{Expectation: e, Want: want.Written(job.Scenario.Expectations[at].Want)}
 		for _, history := range histories {
 			for _, scenario := range history.Scenarios {
 				// A history runs each release with its own packages, so it says nothing of pinned ones.

@@ -21,7 +21,7 @@ func Issue(w io.Writer, issue *result.Issue, generator string) error {
 		c.add("> " + markdownText(question))
 	}
 	for _, one := range issue.Cases {
-		c.issueCase(one)
+		c.issueCase(one, issue.Titles[one.Run.App])
 	}
 	c.omitted += issue.Omitted
 	c.list("Where the expectations hold", holdingElsewhere(issue))
@@ -47,10 +47,10 @@ func clientLine(title string, run result.Facts) string {
 	return strings.Join(phrases, ", ")
 }
 
-func (c *comment) issueCase(one result.Case) {
+func (c *comment) issueCase(one result.Case, title string) {
 	run := one.Run
-	c.add("### " + markdownText(fmt.Sprintf("%s %s, in the scenario %s", cmp.Or(one.Title, run.App), run.Version, run.Scenario)))
-	about := "Agent " + run.Agent + " is " + clientLine(one.Title, run.Facts) + "."
+	c.add("### " + markdownText(fmt.Sprintf("%s %s, in the scenario %s", cmp.Or(title, run.App), run.Version, run.Scenario)))
+	about := "Agent " + run.Agent + " is " + clientLine(title, run.Facts) + "."
 	if run.Model != "" {
 		about += " It asked for the model " + run.Model + "."
 	}
@@ -69,6 +69,9 @@ func (c *comment) issueCase(one result.Case) {
 	hasMarks := false
 	for _, step := range one.Steps {
 		for _, pair := range step.Pairs {
+			if pair.Sent == nil && pair.Got == nil {
+				c.add(markdownText(stepHeading(step) + ". " + pairHeading(pair) + neitherSide))
+			}
 			if !pair.Differs() {
 				continue
 			}
@@ -143,7 +146,7 @@ func holdingElsewhere(issue *result.Issue) (items []string) {
 		}
 		at := slices.IndexFunc(issue.Results.Runs, func(run result.Run) bool { return run.Agent == e.Agent && run.Scenario == e.Scenario })
 		if e.Verdict == result.Pass && isAbout && !isShown && at >= 0 {
-			items = append(items, markdownText(e.Name+": "+clientLine("", issue.Results.Runs[at].Facts)))
+			items = append(items, markdownText(e.Name+": "+clientLine(issue.Titles[issue.Results.Runs[at].App], issue.Results.Runs[at].Facts)))
 		}
 	}
 	return items
@@ -164,9 +167,9 @@ func repeatSection(issue *result.Issue, generator string) string {
 	if attach != nil {
 		files += "\n\n" + markdownText("The study also needs these files, which are not shown here: "+strings.Join(attach, ", ")+".")
 	}
-	lead := "Then run this, with dyetrace " + generator + " or later. It installs the same releases."
+	lead := "Then run this. It installs the client by itself."
 	if !slices.Contains(issue.Arguments, "--live") {
 		lead += " It needs no API key."
 	}
-	return "### To repeat it" + files + "\n\n" + markdownText(lead) + fenced(Clean(Command(issue.Arguments...)))
+	return "### To repeat it" + files + "\n\n" + markdownText(lead) + fenced(Clean(Command(issue.Arguments...))) + "\n\n" + markdownText("This was written by dyetrace "+generator+".")
 }

@@ -23,6 +23,10 @@ func (s Screen) sides(steps []result.StepSides) {
 		s.paragraph(bold, "", stepHeading(step))
 		for _, pair := range step.Pairs {
 			s.line("")
+			if pair.Sent == nil && pair.Got == nil {
+				s.paragraph(plainStyle, "", pairHeading(pair)+neitherSide)
+				continue
+			}
 			s.paragraph(plainStyle, "", pairHeading(pair)+":")
 			sender, receiver := sideNames(pair)
 			sent, got := markedSides(pair)
@@ -35,6 +39,8 @@ func (s Screen) sides(steps []result.StepSides) {
 		s.paragraph(faint, "", marksLegend)
 	}
 }
+
+const neitherSide = " was not sent by the server, and the model got nothing in its place."
 
 const marksLegend = "[-This-] is only on the side that sent, and {+this+} only on the side that got. The keys of arguments and schemas are sorted."
 
@@ -66,7 +72,16 @@ func markedSides(pair result.Pair) (sent, got string) {
 	if pair.Sent == nil || pair.Got == nil {
 		return abridge(orElse(pair.Sent, "(nothing)"), changed), abridge(orElse(pair.Got, "(nothing)"), changed)
 	}
-	differences := diffWords(*pair.Sent, *pair.Got)
+	differences, shared := diffWords(*pair.Sent, *pair.Got), 0
+	for _, d := range differences {
+		if d.Type == diffmatchpatch.DiffEqual {
+			shared += len(d.Text)
+		}
+	}
+	// Texts that share little are easier to read whole.
+	if 2*shared < min(len(*pair.Sent), len(*pair.Got)) {
+		differences = []diffmatchpatch.Diff{{Type: diffmatchpatch.DiffDelete, Text: *pair.Sent}, {Type: diffmatchpatch.DiffInsert, Text: *pair.Got}}
+	}
 	for i, d := range differences {
 		if len(sent)+len(got) > 2*most {
 			rest := fmt.Sprintf(" (and %s)", Count(len(differences)-i, "more piece"))

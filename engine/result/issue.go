@@ -12,6 +12,8 @@ type Issue struct {
 	// Cases are the scenarios and agents with a failed expectation or, if there is none, all. Omitted counts those beyond a limit.
 	Cases   []Case
 	Omitted int
+	// Titles has the real name of each app.
+	Titles map[string]string
 	// Files are the study's, by their paths. Arguments are those of the dyetrace command that repeats it.
 	Files     map[string]string
 	Arguments []string
@@ -20,10 +22,10 @@ type Issue struct {
 // Case is one scenario on one agent.
 type Case struct {
 	Run Run
-	// Title is the app's real name. Declared is the version that the study gives the agent, which the run may have replaced.
-	Title, Declared string
-	Claims          []Claim
-	Steps           []StepSides
+	// Declared is the version that the study gives the agent, which the run may have replaced.
+	Declared string
+	Claims   []Claim
+	Steps    []StepSides
 }
 
 // Claim is an expectation with its want as written, and the releases that a history gives the same verdict.

@@ -70,7 +70,7 @@ func FuzzTypeScript(f *testing.F) {
 
 func TestACommentAfterAPropertyIsItsDescription(t *testing.T) {
 	const sent = `{"properties":{"a":{"type":"string","description":"One."},"b":{"type":"string","description":"Two."},"c":{"type":"string","description":"Three."}}}`
-	lost, _ := pairWith(t, sent, "{ a?: string /* One */; b?: string; c?: string /* Three */ }").Diff()
+	lost := pairWith(t, sent, "{ a?: string /* One. */; b?: string; c?: string /* Three. */ }").Unmentioned()
 	if got := strings.Join(lost, " "); got != "properties/b/description" {
 		t.Errorf("lost %q", got)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/format"
 	"cuelang.org/go/cue/token"
 
 	"github.com/dyetrace/dyetrace/engine/internal/study/cueschema"
@@ -117,4 +118,17 @@ func Patterns(value cue.Value) (patterns []string) {
 		}
 	})
 	return patterns
+}
+
+// Written gives a want as its author wrote it, if that was in one place. Unlike Show, it keeps patterns and references.
+func Written(value cue.Value) string {
+	node := value.Source()
+	if field, isField := node.(*ast.Field); isField {
+		node = field.Value
+	}
+	if node == nil {
+		return Show(value)
+	}
+	source, _ := format.Node(node) // CUE can write what it has read
+	return oneLine(string(source))
 }

@@ -129,9 +129,11 @@ func explain(want cue.Value, observed gjson.Result, path []cue.Selector) (mismat
 }
 
 // Show writes a constraint on one line.
-func Show(value cue.Value) string {
+func Show(value cue.Value) string { return oneLine(fmt.Sprintf("%v", value)) }
+
+func oneLine(source string) string {
 	var out strings.Builder
-	for line := range strings.Lines(fmt.Sprintf("%v", value)) {
+	for line := range strings.Lines(source) {
 		line = strings.TrimSpace(line)
 		if last := out.Len() - 1; last >= 0 && line != "" && !strings.ContainsAny(out.String()[last:], "{[(") && !strings.ContainsAny(line[:1], "}])") {
 			if out.String()[last] != ',' {
