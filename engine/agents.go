@@ -58,8 +58,8 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		settings := agent.Settings()
 		settings.Version, settings.Live = s.versionOf(agent, options), options.Live
 		// A day and pins belong to the release that the study names. On another they could hide its fix.
-		if settings.Choice.String() != "" && (options.Versions[agent.Name] != "" || options.Latest || settings.Version != agent.Version && agent.Version != study.Latest) {
-			options.Logf("agent %s runs %s with that release's own packages, and not %s", agent.Name, settings.Version, settings.Choice)
+		if settings.Chosen() != "" && (options.Versions[agent.Name] != "" || options.Latest || settings.Version != agent.Version && agent.Version != study.Latest) {
+			options.Logf("agent %s runs %s with that release's own packages, and not %s", agent.Name, settings.Version, settings.Chosen())
 			settings.Choice = recipe.Choice{}
 		}
 		if err := setup.readRecipe(settings); err != nil {
@@ -189,7 +189,7 @@ func (a *agentSetup) cost() float64 { return max(a.ready.Recipe.Cost, 0.1) }
 
 // digest covers how the app is started and who answers it.
 func (a *agentSetup) digest() string {
-	return strings.TrimSpace(strings.Join([]string{a.ready.Recipe.Fingerprint(), a.upstreamHost(), a.recipeDigest, a.ready.Recipe.Settings.Choice.String()}, " "))
+	return strings.TrimSpace(strings.Join([]string{a.ready.Recipe.Fingerprint(), a.upstreamHost(), a.recipeDigest, a.ready.Recipe.Settings.Chosen()}, " "))
 }
 
 func (a *agentSetup) upstreamHost() string {

@@ -104,7 +104,7 @@ func caseOf(results *result.Results, cell result.Cell, job study.Job, histories 
 		for _, history := range histories {
 			for _, scenario := range history.Scenarios {
 				// A history runs each release with its own packages, so it says nothing of pinned ones.
-				if claim.Span == nil && scenario.Inputs == job.Scenario.Basis(job.Agent) && job.Agent.Choice.String() == "" {
+				if claim.Span == nil && scenario.Inputs == job.Scenario.Basis(job.Agent) && job.Agent.Chosen() == "" {
 					claim.Span = history.SpanOf(scenario, c.Run.Version, e)
 				}
 			}

@@ -109,7 +109,7 @@ func (e *Expectation) describe() string {
 }
 
 func (e *Expectation) demand() string {
-	text := want.Show(e.Want)
+	text := want.Identity(e.Want)
 	if e.Rate.Exists() {
 		text += " at rate " + want.Show(e.Rate)
 	}

@@ -51,7 +51,7 @@ func (s *Study) DescribeAgents() []result.Agent {
 // Setup is how the agent departs from its recipe's defaults.
 func (a *Agent) Setup() result.Setup {
 	setup := result.Setup{Model: a.Model, Options: strings.Join(slices.Sorted(maps.Keys(a.Options)), ", "), Terminal: a.Terminal, Ask: a.Ask, NoWait: a.NoWait}
-	setup.Packages = a.Choice.String()
+	setup.Packages = a.Chosen()
 	if len(a.Args)+len(a.Env)+len(a.Files)+len(a.Remote) > 0 {
 		setup.Own = a.Name
 	}

@@ -120,5 +120,5 @@ func leaves(constraint cue.Value) (paths [][]string) {
 
 // demand is all that decides a run's answer.
 func (q *Question) demand() string {
-	return strings.Join(append(names(q.Choices, func(c Choice) string { return strconv.Quote(c.Name) + " if " + want.Show(c.Want) }), q.Needs...), "; ")
+	return strings.Join(append(names(q.Choices, func(c Choice) string { return strconv.Quote(c.Name) + " if " + want.Identity(c.Want) }), q.Needs...), "; ")
 }

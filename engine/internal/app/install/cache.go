@@ -83,7 +83,7 @@ func (c *Cache) dirOf(app *recipe.Recipe) string {
 	if parts := []any{app.Companions(), app.Runtime, app.Program != nil}; len(app.Companions()) > 0 || app.Runtime != (recipe.Runtime{}) {
 		dir += fmt.Sprintf(",with-%.6x", sha256.Sum256([]byte(jsondoc.Of(parts))))
 	}
-	if choice := app.Settings.Choice.String(); choice != "" {
+	if choice := app.Settings.Chosen(); choice != "" {
 		return fmt.Sprintf("%s,chosen-%.6x", dir, sha256.Sum256([]byte(fmt.Sprint(choice, app.IsDated()))))
 	}
 	// A package that depends on none is the same on every day.
@@ -127,7 +127,7 @@ func (c *Cache) ensureAt(ctx context.Context, dir string, app *recipe.Recipe, so
 	defer unlock()
 	// Another process may have installed it meanwhile.
 	installed, fault := usable(dir, app)
-	name := strings.TrimSpace(app.App + " " + app.Settings.Version + " " + app.Settings.Choice.String())
+	name := strings.TrimSpace(app.App + " " + app.Settings.Version + " " + app.Settings.Chosen())
 	switch {
 	case fault == nil:
 		return installed, nil

@@ -16,8 +16,8 @@ type Choice struct {
 	Pins map[string]string `json:"pins,omitempty"`
 }
 
-// String is such as "as of 2026-08-21 with zod 4.1.0". It is "" if the study chose nothing.
-func (c Choice) String() string {
+// Chosen is such as "as of 2026-08-21 with zod 4.1.0". It is "" if the study chose nothing.
+func (c Choice) Chosen() string {
 	var phrases, pins []string
 	if c.AsOf != "" {
 		phrases = append(phrases, "as of "+c.AsOf)

@@ -40,7 +40,7 @@ func (r *Recipe) PackageID() string {
 	if r.Runtime.Python != "" {
 		id = fmt.Sprintf("%s for Python %s on %s-%s", r.Package, r.Runtime.Python, runtime.GOOS, Arch)
 	}
-	return strings.TrimSpace(id + " " + r.Settings.Choice.String())
+	return strings.TrimSpace(id + " " + r.Settings.Chosen())
 }
 
 // The forms of an exact package.

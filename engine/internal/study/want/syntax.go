@@ -132,3 +132,21 @@ func Written(value cue.Value) string {
 	source, _ := format.Node(node) // CUE can write what it has read
 	return oneLine(string(source))
 }
+
+// Identity differs between wants that demand different things. It is Show with the patterns, which Show leaves out.
+func Identity(value cue.Value) string { return Show(value) + patternsIn(value) }
+
+func patternsIn(value cue.Value) (text string) {
+	for _, literal := range Literals(value) {
+		for name, entry := range Fields(literal) {
+			if name.ConstraintType() == cue.PatternConstraint {
+				text += " with [" + Show(name.Pattern()) + "]: " + Show(entry)
+			}
+			text += patternsIn(entry)
+		}
+		for _, element := range Elements(literal) {
+			text += patternsIn(element)
+		}
+	}
+	return text
+}
