@@ -98,8 +98,8 @@ func releasesPart(atlas *result.Atlas) string {
 }
 
 func answersPart(atlas *result.Atlas) string {
-	// Of 23 clients, only one answer can have more than this, so those that go unnamed are simply the rest.
-	const mostNamed = 11
+	// Of 25 clients, only one answer can have more than this, so those that go unnamed are simply the rest.
+	const mostNamed = 12
 	var out strings.Builder
 	topic := ""
 	for _, q := range atlas.Questions() {

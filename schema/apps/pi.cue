@@ -6,8 +6,8 @@ title: "pi"
 releases: ["@earendil-works/pi-coding-agent"]
 tested: ["1.11.0"]
 megabytes: 200
-if run.release < 99_000 {cannotDrive: {because: "it has no MCP client", nearest: "1.0.3"}}
-if run.release >= 99_000 && run.release <= 99_001 {cannotDrive: {because: "its scripts cannot list a server's tools", nearest: "1.0.3"}}
+if run.release < 99_000 {cannotDrive: {because: "it has no MCP client", nearest: "1.3.0"}}
+if run.release >= 99_000 && run.release <= 99_001 {cannotDrive: {because: "its scripts cannot list a server's tools", nearest: "1.3.0"}}
 
 package: "@earendil-works/pi-coding-agent@\(run.version)"
 runtime: node: "24.23.0"

@@ -22,7 +22,7 @@ _releases: {
 	"openai-agents-js": ["0.0.11", "0.1.11"]
 	"openai-agents-py": ["0.1.0"]
 	opencode: ["1.0.142"]
-	pi: ["1.0.3"]
+	pi: ["1.3.0"]
 	"pydantic-ai": ["0.3.6", "1.97.0"]
 	"qwen-code": ["0.1.3"]
 	"strands-js": ["0.1.0", "1.0.0-rc.2", "1.1.0"]

@@ -176,7 +176,9 @@ func install(ctx context.Context, dir string, app *recipe.Recipe, source Source,
 		return nil, err
 	}
 	fetched, err := source.Fetch(ctx, staging, order)
-	if err != nil {
+	if err != nil && order.Day != "" && len(app.Settings.Pins) == 0 && ctx.Err() == nil {
+		return nil, fmt.Errorf("%w (if the registry lacks a package of %s, a later asOf may help)", err, order.Day)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(checkPins(app, fetched.Dependencies), fetched.Dependencies.checkAgainst(recorded.Dependencies)); err != nil {
