@@ -275,7 +275,7 @@ scenarios: "mastra-structured": {
 	expect: reproduces: {agents: ["mastra-1.15.0"], want: markers: {text: seen: false, data: seen: true}}
 	expect: gone: {agents: ["mastra-1.16.0"], want: markers: text: seen: true}
 	questions: "report-mastra-structured": {
-		ask: "Does Mastra drop the text of a result that has structuredContent too?"
+		ask: "A tool with an output schema returns text and structuredContent. Does Mastra drop the text?"
 		answers: {Yes: markers: text: seen: false, No: markers: text: seen: true}
 	}
 }
