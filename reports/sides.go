@@ -46,7 +46,7 @@ const marksLegend = "[-This-] is only on the side that sent, and {+this+} only o
 
 func stepHeading(step result.StepSides) string {
 	if step.Outcome == "" {
-		return "From the start"
+		return "In the whole run"
 	}
 	return "Step " + step.Label + ": " + step.Outcome
 }

@@ -3,7 +3,7 @@ package result
 // StepSides is what each side of the app sent and got in one step.
 type StepSides struct {
 	Label string
-	// Outcome is "" for the time before the first step.
+	// Outcome is "" for what belongs to no step, such as instructions.
 	Outcome string
 	Pairs   []Pair
 }

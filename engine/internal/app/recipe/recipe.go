@@ -72,7 +72,7 @@ func (r *Recipe) Refusal() error {
 	if r.CannotDrive == nil {
 		return nil
 	}
-	return fmt.Errorf("dyetrace cannot drive %s %s, because %s; the nearest release that it can drive is %s", r.App, r.Settings.Version, r.CannotDrive.Because, r.CannotDrive.Nearest)
+	return fmt.Errorf("%s %s cannot be measured, because %s; the nearest release that works is %s", r.App, r.Settings.Version, r.CannotDrive.Because, r.CannotDrive.Nearest)
 }
 
 // Listing is what users are told of an app before they choose it.
