@@ -113,7 +113,9 @@ func (m *masker) mask(path []string, text string) string {
 	if len(path) > 0 {
 		field = path[len(path)-1]
 	}
-	structural := wire.IsEnvelope(field) || slices.Contains([]string{"name", "namespace", "tool_name", "model"}, field)
+	// A schema may list several types.
+	isType := len(path) > 1 && path[len(path)-2] == "type" && strings.Trim(field, "0123456789") == ""
+	structural := isType || wire.IsEnvelope(field) || slices.Contains([]string{"name", "namespace", "tool_name", "model"}, field)
 	if text == "" || structural && !strings.ContainsAny(text, " \n") {
 		return text
 	}
