@@ -64,7 +64,6 @@ servers: shop: {
 	resources: guide: {uri: "shop://guide", description: "The order guide.", text: "Refunds need a reason."}
 }
 
-_allButPi: [for name, _ in agents if name != "pi" {name}]
 _passing: ["goose", "kilo-code", "qwen-code", "claude-agent-sdk"]
 
 scenarios: tour: {
@@ -90,12 +89,9 @@ scenarios: tour: {
 		{read: "shop/guide"},
 	]
 	expect: {
-		"the tool is described and the call arrives": {
-			agents: _allButPi
-			want: {
-				markers: {description: whole: true, parameter: whole: true}
-				calls: [{tool: "lookup", arguments: id: "7"}]
-			}
+		"the tool is described and the call arrives": want: {
+			markers: {description: whole: true, parameter: whole: true}
+			calls: [{tool: "lookup", arguments: id: "7"}]
 		}
 		"a tool's title reaches no model": want: markers: toolTitle: seen: false
 		"claim 1: no app shows a prompt's description or body": want: markers: {
@@ -167,9 +163,9 @@ scenarios: tour: {
 			agents: _passing
 			want: markers: instructions: {seen: true, after: "prompt"}
 		}
-		"pi shows them after a lookup, and takes the full stop from a parameter's description": {
+		"pi shows them after a lookup": {
 			agents: ["pi"]
-			want: markers: {instructions: {whole: true, after: "find"}, description: whole: true, parameter: {sent: 30, kept: 29}}
+			want: markers: instructions: {whole: true, after: "find"}
 		}
 		"the others never show them": {
 			agents: [for name, _ in _extra if !list.Contains(_passing, name) && name != "pi" {name}]

@@ -49,6 +49,9 @@ _search: #"""
 	return await describeNamespace("mcp__$SERVER") ?? {tools: []}
 	"""#
 
+// This gives the most of a definition. The app's api() leaves out the descriptions of nested parameters.
+_load: #"for (const name of "$NAMES".split(",")) text("<tool>\n" + await describeTool(name))"#
+
 // The script prints all of a result, and hands pictures to the helper that the app documents for them.
 _call: #"""
 	const result = await tools.$NAME($ARGUMENTS);
@@ -63,29 +66,16 @@ _connected: #"await describeNamespace("mcp__$SERVER"); "#
 way: {
 	forms: {}
 	search: {name: "codemode", arguments: code: _search}
+	load: {name: "codemode", arguments: code: _load}
+	atOnce: 10
 	call: {name: "codemode", arguments: code: _call}
 	resources: {name: "codemode", arguments: code: _connected + #"return await tools.list_mcp_resources({server: "$SERVER"})"#}
 	templates: {name: "codemode", arguments: code: _connected + #"return await tools.list_mcp_resource_templates({server: "$SERVER"})"#}
 	read: {name: "codemode", arguments: code: _connected + #"return await tools.read_mcp_resource({server: "$SERVER", uri: "$URI"})"#}
 
-	namedIn: #""tools":\[(?P<list>[^\]]*)\]\}"#
-	named:   #""(?P<name>mcp__\w+)""#
-	server:  #"(?m)^- mcp__(?P<name>\w+)"#
-}
-
-// The app tells its model to look tools up with api(), once it has that.
-if run.release >= 1_008_000 {
-	way: {
-		load: {name: "codemode", arguments: code: #"return await api(..."$NAMES".split(","))"#}
-		atOnce:   10
-		defined:  #"(?m)^(?:// mcp__\w+(?: \(instructions: .*\))?\n)?(?P<description>(?://.*\n)*)(?P<declaration>tools\.(?P<name>mcp__\w+)\((?s:.*?)\): Promise<(?s:.*?)>;)$"#
-		complete: #"^Script completed\nWall time .*\nOutput:\s+(\{.*"tools":\[.*\]\}$|type McpContent|// mcp__)"#
-	}
-}
-if run.release < 1_008_000 {
-	way: {
-		load: {name: "codemode", arguments: code: #"return await describeTool("$NAMES")"#}
-		defined:  #"(?s)Output:\s+(?P<description>.*?)\n\ncodemode tool declaration:\n```ts\n(?P<declaration>declare const tools: \{ (?P<name>mcp__\w+)\(.*)\n```"#
-		complete: #"^Script completed\nWall time .*\nOutput:\s+\{.*"tools":\[.*\]\}$"#
-	}
+	namedIn:  #""tools":\[(?P<list>[^\]]*)\]\}"#
+	named:    #""(?P<name>mcp__\w+)""#
+	defined:  #"(?s)<tool>\n(?P<description>.*?)\n\ncodemode tool declaration:\n```ts\n(?P<declaration>declare const tools: \{ (?P<name>mcp__\w+)\(.*?)\n```"#
+	complete: #"^Script completed\nWall time .*\nOutput:\s+\{.*"tools":\[.*\]\}$"#
+	server:   #"(?m)^- mcp__(?P<name>\w+)"#
 }

@@ -54,11 +54,12 @@ func (c *conversation) findInstructions(of *source, all finds) error {
 	return nil
 }
 
-// findAlone finds a string amid the app's own text. A short one has to be a phrase of its own.
+// findAlone finds a string amid the app's own text. A short one has to be a phrase of its own, or stand in JSON under its name.
 func findAlone(of *source, in *sample, rivals *pool) align.Copy {
 	if len(of.sent().Occurrences(in.seen())) > 0 {
 		for _, span := range of.sent().Apart(in.seen(), rivals.longerThan(of)) {
-			if len(of.Value) >= align.Distinctive || align.StandsAlone(in.Value, span) && (in.Place != wire.InTools || strings.HasSuffix(in.Path, ".description")) {
+			isLabelled := strings.HasSuffix(in.Value[:span[0]], `"instructions":"`)
+			if len(of.Value) >= align.Distinctive || isLabelled || align.StandsAlone(in.Value, span) && (in.Place != wire.InTools || strings.HasSuffix(in.Path, ".description")) {
 				return of.sent().At(in.seen(), span)
 			}
 		}

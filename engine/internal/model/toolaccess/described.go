@@ -136,8 +136,8 @@ func groupsIn(pattern *regexp.Regexp, text string) (matches []func(name string) 
 	return matches
 }
 
-// commentMargin starts each line of a description that stands in a comment.
-var commentMargin = regexp.MustCompile(`(?m)^[ \t]*(\*|//) ?`)
+// commentMargin starts each line of a description that stands in a JSDoc comment.
+var commentMargin = regexp.MustCompile(`(?m)^[ \t]*\* ?`)
 
 func (w described) offers(text wire.Text) (offers []Offer) {
 	if text.Place == wire.InTools {
