@@ -30,7 +30,9 @@ func words(text string) string {
 // visit goes through a JSON value, and on into the strings that are JSON themselves.
 func visit(value gjson.Result, do func(gjson.Result)) {
 	do(value)
-	if inner := strings.TrimSpace(value.Str); inner != "" && strings.ContainsAny(inner[:1], "{[") && gjson.Valid(inner) {
+	// pi puts a heading before what a script printed.
+	_, printed, _ := strings.Cut(value.Str, "\nOutput:\n")
+	if inner := strings.TrimSpace(cmp.Or(printed, value.Str)); inner != "" && strings.ContainsAny(inner[:1], "{[") && gjson.Valid(inner) {
 		value = gjson.Parse(inner)
 	}
 	if value.Type == gjson.JSON {
@@ -64,6 +66,12 @@ func definitionOf(request gjson.Result, name string) (largest string) {
 				if value, named = gjson.Parse(`{"name":""`+own), true; !gjson.Valid(value.Raw) {
 					value = gjson.Result{Type: gjson.String, Str: own}
 				}
+			}
+		}
+		// So does pi, with the name after the description.
+		for _, own := range strings.Split(value.Str, "<tool>\n")[1:] {
+			if strings.Contains(own, "declare const tools: { "+name+"(") {
+				value, named = gjson.Result{Type: gjson.String, Str: own}, true
 			}
 		}
 		if !named {

@@ -75,3 +75,10 @@ func TestACommentAfterAPropertyIsItsDescription(t *testing.T) {
 		t.Errorf("lost %q", got)
 	}
 }
+
+func TestTheOutputSchemaIsFoundWithinAWholeResult(t *testing.T) {
+	_, output, err := outline.FromTypeScript(`f(args: {}): Promise<{ content: unknown[]; isError?: boolean; structuredContent?: { mode?: "auto" } }>`)
+	if lost := outline.Pair(outline.FromJSON(`{"properties":{"mode":{"enum":["auto"]}}}`), output).Unmentioned(); err != nil || lost != nil {
+		t.Errorf("lost %q (%v)", lost, err)
+	}
+}

@@ -45,6 +45,10 @@ func FromTypeScript(declaration string) (input, output *Schema, err error) {
 	if p.accept(":") {
 		returned = p.union()
 	}
+	// Some apps spell a whole MCP result out, of which the output schema describes one field.
+	if structured := returned.byName["structuredContent"]; structured != nil && returned.byName["content"] != nil && returned.byName["isError"] != nil {
+		returned = structured
+	}
 	return &Schema{root: arguments, aliases: p.aliases}, &Schema{root: returned, aliases: p.aliases}, p.err
 }
 
