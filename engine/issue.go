@@ -44,13 +44,14 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 		text, _ := jsondoc.UTF8(data) // a file that is no text is only named
 		issue.Files[name] = string(text)
 	}
+	anyFailed := results.Count(result.Fail) > 0
 	for _, cell := range results.Cells() {
 		at := slices.IndexFunc(jobs, func(job study.Job) bool { return job.Scenario.Name == cell.Scenario && job.Agent.Name == cell.Agent })
 		if at < 0 {
 			continue
 		}
-		c := caseOf(results, cell, jobs[at], histories)
-		if results.Count(result.Fail) > 0 && !slices.ContainsFunc(c.Claims, func(claim result.Claim) bool { return claim.Verdict == result.Fail }) {
+		c := caseOf(results, cell, jobs[at])
+		if anyFailed && !slices.ContainsFunc(c.Claims, func(claim result.Claim) bool { return claim.Verdict == result.Fail }) {
 			continue
 		} else if len(issue.Cases) == mostCases {
 			issue.Omitted++
@@ -59,6 +60,7 @@ func (s *Stored) Issue(historyFiles ...string) (*result.Issue, error) {
 		if err := s.addExcerpts(&c, jobs[at]); err != nil {
 			return nil, err
 		}
+		addSpans(&c, jobs[at], histories)
 		issue.Cases = append(issue.Cases, c)
 	}
 	var scrubbed result.Issue
@@ -90,7 +92,7 @@ func (s *Stored) addExcerpts(c *result.Case, job study.Job) error {
 }
 
 // caseOf takes the run that failed, if one did.
-func caseOf(results *result.Results, cell result.Cell, job study.Job, histories []*result.History) result.Case {
+func caseOf(results *result.Results, cell result.Cell, job study.Job) result.Case {
 	c := result.Case{Run: *cell.Representative(), Declared: job.Agent.Version}
 	for _, e := range results.Expectations {
 		at := slices.IndexFunc(job.Scenario.Expectations, func(declared *study.Expectation) bool { return declared.Name == e.Name })
@@ -100,18 +102,27 @@ func caseOf(results *result.Results, cell result.Cell, job study.Job, histories 
 		if missed := slices.IndexFunc(cell.Runs, func(run *result.Run) bool { return run.ID == e.Run }); missed >= 0 && e.Verdict == result.Fail {
 			c.Run = *cell.Runs[missed]
 		}
-		claim := result.Claim{Expectation: e, Want: want.Written(job.Scenario.Expectations[at].Want)}
-		for _, history := range histories {
-			for _, scenario := range history.Scenarios {
-				// A history runs each release with its own packages, so it says nothing of pinned ones.
-				if claim.Span == nil && scenario.Inputs == job.Scenario.Basis(job.Agent) && job.Agent.Chosen() == "" {
-					claim.Span = history.SpanOf(scenario, c.Run.Version, e)
+		c.Claims = append(c.Claims, result.Claim{Expectation: e, Want: want.Written(job.Scenario.Expectations[at].Want)})
+	}
+	return c
+}
+
+// addSpans gives each claim what the first history that knows its verdict says of other releases.
+func addSpans(c *result.Case, job study.Job, histories []*result.History) {
+	// A history runs each release with its own packages, so it says nothing of pinned ones.
+	if job.Agent.Chosen() != "" {
+		return
+	}
+	basis := job.Scenario.Basis(job.Agent)
+	for _, history := range histories {
+		for _, scenario := range history.Scenarios {
+			for i, claim := range c.Claims {
+				if claim.Span == nil && scenario.Inputs == basis {
+					c.Claims[i].Span = history.SpanOf(scenario, c.Run.Version, claim.Expectation)
 				}
 			}
 		}
-		c.Claims = append(c.Claims, claim)
 	}
-	return c
 }
 
 func (s *Stored) histories(own *study.Study, named []string) (all []*result.History, _ error) {

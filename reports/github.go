@@ -20,13 +20,14 @@ var (
 func GitHub(w io.Writer, results *result.Results, dir string) error {
 	var all []annotation
 	levels := map[result.Verdict]string{result.Fail: "error", result.Inconclusive: "warning"}
+	libraries := libraryDetails(results)
 	for _, group := range worstFirst(groups(results)) {
 		if level := levels[group.Verdict]; level != "" {
 			place := ""
 			if group.File != "" {
 				place = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(Clean(filepath.ToSlash(group.File))), group.Line)
 			}
-			all = append(all, annotation{level, place, group.Title() + " (" + group.Agent + ")", detailLines(append(details(group.Expectation, dir), libraryDetail(results, group.Agent)...))})
+			all = append(all, annotation{level, place, group.Title() + " (" + group.Agent + ")", detailLines(append(details(group.Expectation, dir), libraries[group.Agent]...))})
 		}
 	}
 	for _, f := range failures(results) {

@@ -48,10 +48,10 @@ type junitProblem struct {
 // JUnit writes a suite for each scenario, and a case for each expectation and agent. What is
 // inconclusive is an error, and so is an agent with no valid run. dir is the results folder.
 func JUnit(w io.Writer, results *result.Results, dir string) error {
-	report := junitReport{Name: Clean(results.Title)}
+	report, libraries := junitReport{Name: Clean(results.Title)}, libraryDetails(results)
 	for _, e := range results.Expectations {
 		c := junitCase{Name: Clean(e.Name + " (" + e.Agent + ")"), Class: Clean(e.Scenario + "." + e.Agent), File: Clean(e.File), Line: e.Line}
-		problem := &junitProblem{Clean(junitMessage(e)), detailLines(append(details(e, dir), libraryDetail(results, e.Agent)...))}
+		problem := &junitProblem{Clean(junitMessage(e)), detailLines(append(details(e, dir), libraries[e.Agent]...))}
 		switch e.Verdict {
 		case result.Fail:
 			c.Failure = problem

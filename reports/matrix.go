@@ -42,7 +42,7 @@ func matrices(results *result.Results) (all []matrix) {
 		if m := (matrix{Scenario: scenario, Columns: byScenario[scenario.Name]}); len(m.Columns) > 0 {
 			m.fill()
 			isJudged := func(e result.Expectation) bool { return e.Scenario == scenario.Name }
-			if len(scenario.Questions) == 0 && !slices.ContainsFunc(results.Expectations, isJudged) {
+			if len(m.Columns) > 1 && len(scenario.Questions) == 0 && !slices.ContainsFunc(results.Expectations, isJudged) {
 				m.addDifferences()
 			}
 			all = append(all, m)

@@ -69,12 +69,15 @@ func packagesNotes(runs []result.Run) (notes []string) {
 	return notes
 }
 
-// libraryDetail names an agent's MCP library, for the formats that have no notes. It is empty for an app.
-func libraryDetail(results *result.Results, agent string) []detail {
-	if at := slices.IndexFunc(results.Runs, func(run result.Run) bool { return run.Agent == agent && run.Library != "" }); at >= 0 {
-		return []detail{{Label: "with", Text: packagesNote(results.Runs[at].Facts)}}
+// libraryDetails name each SDK agent's MCP library, for the formats that have no notes.
+func libraryDetails(results *result.Results) map[string][]detail {
+	byAgent := map[string][]detail{}
+	for _, run := range results.Runs {
+		if run.Library != "" && byAgent[run.Agent] == nil {
+			byAgent[run.Agent] = []detail{{Label: "with", Text: packagesNote(run.Facts)}}
+		}
 	}
-	return nil
+	return byAgent
 }
 
 // auditedSDKs names an audit's SDKs, each with its MCP library.

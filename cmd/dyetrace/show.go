@@ -40,9 +40,11 @@ func newShow() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			ids, err := stored.IDs()
+			var ids []string
 			if len(args) > 1 {
 				ids, err = stored.Find(args[1:]...)
+			} else {
+				ids, err = stored.IDs()
 			}
 			if err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Issue is what a maintainer needs to see a study's results and to repeat them. The apps' own text is masked in it.
+// Issue is what a maintainer needs to see a study's results and to repeat them. The apps' own text is masked in the steps and claims of its Cases.
 type Issue struct {
 	Results *Results
 	// Cases are the scenarios and agents with a failed expectation or, if there is none, all. Omitted counts those beyond a limit.

@@ -45,7 +45,9 @@ func (p *pairer) instructions() (pairs []result.Pair) {
 		return nil // an absence would be unproven
 	}
 	for _, s := range p.sources {
-		if _, wasSent := p.sentAt(s.Source, s.Value); !s.IsInstructions() || !wasSent {
+		if !s.IsInstructions() {
+			continue
+		} else if _, wasSent := p.sentAt(s.Source, s.Value); !wasSent {
 			continue
 		}
 		pair := result.Pair{What: "the instructions of " + s.Origin.Name, Sent: &s.Value}
@@ -134,8 +136,8 @@ func (p *pairer) resourceAnswer(step script.Step) *string {
 		if step.Verb == script.Read && isUse && request.Method() == "resources/read" && use.Key == key && !p.paired[request] {
 			p.paired[request] = true
 			return answerText(request.timelyAnswer())
-		} else if text := answerText(request.timelyAnswer()); text != nil && request.Method() == listMethod {
-			pages[*text] = true
+		} else if answer := request.timelyAnswer(); answer != "" && request.Method() == listMethod {
+			pages[*answerText(answer)] = true
 		}
 	}
 	if len(pages) == 0 {

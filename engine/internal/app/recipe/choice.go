@@ -69,10 +69,7 @@ func (r *Recipe) Exactly(name, version string) string {
 
 // CheckPin refuses all but an exact version of another package, so that a pin can bring in nothing new.
 func (r *Recipe) CheckPin(name, version string) error {
-	exact := exactOnNPM
-	if r.Runtime.Python != "" {
-		exact = exactOnPyPI
-	}
+	exact, _ := r.exactForm()
 	switch {
 	case !exact.MatchString(r.Exactly(name, version)) || strings.Contains(name, "["):
 		return fmt.Errorf(`a pin is a package's name and an exact version, such as "1.2.3", and not %q`, version)

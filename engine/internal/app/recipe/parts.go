@@ -52,6 +52,14 @@ var (
 	pythonVersion = regexp.MustCompile(`^(3\.\d+(\.\d+)?)?$`)
 )
 
+// exactForm is the form of an exact package in the recipe's registry, with an example.
+func (r *Recipe) exactForm() (pattern *regexp.Regexp, example string) {
+	if r.Runtime.Python != "" {
+		return exactOnPyPI, "name==1.2.3"
+	}
+	return exactOnNPM, "name@1.2.3"
+}
+
 // checkParts refuses what cannot be installed and started, or not in the same way twice.
 func (r *Recipe) checkParts() error {
 	switch {
@@ -62,10 +70,7 @@ func (r *Recipe) checkParts() error {
 	case !nodeVersion.MatchString(r.Runtime.Node) || !pythonVersion.MatchString(r.Runtime.Python):
 		return errors.New(`a runtime is an exact release of Node.js, such as "24.23.0", or a version of Python, such as "3.12"`)
 	}
-	exact, form := exactOnNPM, "name@1.2.3"
-	if r.Runtime.Python != "" {
-		exact, form = exactOnPyPI, "name==1.2.3"
-	}
+	exact, form := r.exactForm()
 	for _, pkg := range r.Packages {
 		if !exact.MatchString(pkg) {
 			return fmt.Errorf("the package %q needs an exact version, as in %q", pkg, form)
