@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -108,7 +109,10 @@ func (p *process) starting() bool {
 	_ = pipe.Control(func(descriptor uintptr) { // fails once the server has ended
 		watched := []unix.PollFd{{Fd: int32(descriptor), Events: unix.POLLIN}}
 		_, err := unix.Poll(watched, 0)
-		waiting = err != nil || watched[0].Revents&unix.POLLIN != 0
+		for errors.Is(err, unix.EINTR) {
+			_, err = unix.Poll(watched, 0)
+		}
+		waiting = watched[0].Revents&unix.POLLIN != 0
 	})
 	return waiting
 }
