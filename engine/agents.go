@@ -22,6 +22,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/run"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -228,5 +229,11 @@ func (a *agentSetup) newCapture(job study.Job, length int) *capture.Capture {
 		c.Run.Program, c.Program = app.Program.Hash(), (*result.Program)(app.Program)
 	}
 	c.Run.Options, c.Way = strings.Join(slices.Sorted(maps.Keys(app.Settings.Options)), ", "), app.Way
+	if len(c.Workspaces) > 0 || len(c.Skills()) > 0 {
+		c.Places = app.Workspace.Places
+		c.Places.Flags = slices.DeleteFunc(slices.Clone(c.Places.Flags), func(flag workspace.Flag) bool {
+			return slices.ContainsFunc(job.Agent.Remote, func(remote study.Remote) bool { return strings.Contains(string(remote.Body), flag.Name) })
+		})
+	}
 	return c
 }

@@ -1,7 +1,7 @@
 // Package engine loads studies, runs them, and opens their results. The packages audit, history and publish build on it.
 //
 // A program that runs studies must call ServeHelper first, because the engine
-// starts its own binary as each app's sandbox and as each stdio server.
+// starts its own binary as each app's sandbox, as each stdio server and as each hook.
 package engine
 
 import (
@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
+	"github.com/dyetrace/dyetrace/engine/internal/run"
 	"github.com/dyetrace/dyetrace/engine/internal/server/oauth"
 	"github.com/dyetrace/dyetrace/engine/internal/server/stub"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
@@ -28,6 +29,8 @@ func ServeHelper() {
 		err = sandbox.Confine(args[1], args[2:])
 	case len(args) == 3 && args[0] == stub.RelayCommand:
 		err = stub.Relay(args[1], args[2])
+	case len(args) == 2 && args[0] == run.HookCommand:
+		err = run.PrintHook(args[1])
 	case len(args) == 2 && args[0] == oauth.BrowserCommand:
 		err = oauth.Browse(args[1])
 	default:

@@ -13,10 +13,11 @@ import (
 // unsentWords has a table's cell and a sentence for each reason why a text was not sent.
 var unsentWords = map[result.UnsentReason]struct{ cell, sentence string }{
 	result.NoStep:      {"not tried", "no step of the script asks for it"},
-	result.Unsupported: {"not tried", "the app does not support the step, the login or the action that would bring it"},
+	result.Unsupported: {"not tried", "the app does not support the step, the login or the action that would bring it, or its recipe has no place for it"},
+	result.Flagged:     {"needs a flag", "a remote flag of the app's maker decides whether the app takes it"},
 	result.NeverAsked:  {"not fetched", "the app never asked for it"},
 	result.CallFailed:  {"not sent", "the app's request ended without it"},
-	result.NotListed:   {"not sent", "it lists the tool only for other clients"},
+	result.NotListed:   {"not sent", "the server lists the tool only for other clients"},
 }
 
 // fateTones has the tone of each fate, as an audit names it. An unsent text has none, since it says nothing about the app.
@@ -60,7 +61,7 @@ func keptSentence(seen result.TextSeen) string {
 	case result.Altered:
 		return fmt.Sprintf("All %s code points of the string reached the model, some of them altered.", thousands(seen.Sent))
 	case result.Unsent:
-		return "The server never sent the string: " + unsentWords[seen.Unsent].sentence + "."
+		return "The app was never given the string: " + unsentWords[seen.Unsent].sentence + "."
 	case result.Cut:
 		var ranges []string
 		for _, r := range seen.Ranges {

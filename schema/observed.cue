@@ -7,6 +7,9 @@ package schema
 	tools?: [string]: #ToolSeen
 	// All tools, fillers included, by how they were offered.
 	toolCounts?: {upfront?: uint, deferred?: uint, unreachable?: uint, unknown?: uint}
+	// The named skills, by "workspace/skill" or "server/skill", and all skills by how they were listed. Both are absent if there is no skill.
+	skills?: [string]: #SkillSeen
+	skillCounts?: {described?: uint, cut?: uint, named?: uint, missing?: uint, unknown?: uint, untried?: uint}
 	// The images and audio in the servers' answers, by the path of their block.
 	media?: [string]: {
 		// A picture whose base64 came as text is "altered", or "cut" if only a part of that came.
@@ -26,7 +29,7 @@ package schema
 		// Its base64, or a part of that, was in a request as text.
 		asText?: bool
 	}
-	// Every string that the servers hold, by path. Empty unless measured.
+	// Every string that the servers and workspaces hold, by path. Empty unless measured.
 	texts?: [string]: #TextSeen
 	// Each result that a tool gave, as a whole, by its path, such as "shop/tools/list/result". Empty unless texts are measured.
 	// Its text and its structured content count as one, in whatever spelling they arrive. Blocks for the user alone do not count.
@@ -48,11 +51,11 @@ package schema
 	}
 	// Estimates with the o200k vocabulary. Null unless measured.
 	tokens?: null | {
-		// The servers' definitions, names and instructions before the first step.
+		// The servers' definitions, names and instructions, and what came of workspaces and skills, before the first step.
 		upfront?: uint
 		// What searching for tools added, or an app's announcing them again after a resume.
 		found?: uint
-		// What each call or read added, by step.
+		// What each call, read or skill added, by step.
 		results?: [string]: uint
 		// Those results, summed over every request that carried them, without the turns spent waiting for a server.
 		paid?: uint
@@ -102,6 +105,7 @@ package schema
 	subagents?: [string]: {
 		markers?: [string]: #MarkerSeen
 		tools?: [string]:   #ToolSeen
+		skills?: [string]:  #SkillSeen
 		steps?: [...#Outcome]
 	}
 
@@ -200,15 +204,16 @@ package schema
 }
 
 // "prompt" is any time before the first step. A search on the way to a call or a read counts as "find".
-#Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "say" | "resume" | "pick" | "mention" | "compact" | "subagent"
+#Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "skill" | "say" | "resume" | "pick" | "mention" | "invoke" | "compact" | "subagent"
 #Outcome: "done" | "unsupported" | "unreachable" | "failed" | "skipped" | "crashed"
 
-// The first three reached the model. A "dropped" text was given to the app and did not, and nobody gave the app an "unsent" one.
+// The first three reached the model. A "dropped" text was given to the app, or stood in a file of a workspace, and did not, and nobody gave the app an "unsent" one.
 #Fate: "whole" | "altered" | "cut" | "dropped" | "unsent"
 
 // Why a text is unsent: no step asks for it; the app never asked for it; the app does not support the step,
-// the login or the action; the request ended without it; or the server lists its tool only for other clients.
-#Unsent: "" | "no-step" | "never-asked" | "unsupported" | "failed" | "not-listed"
+// the login, the action or the place; the request ended without it; the server lists its tool only for other clients;
+// or a remote flag decides whether the app takes it.
+#Unsent: "" | "no-step" | "never-asked" | "unsupported" | "failed" | "not-listed" | "flagged"
 
 #TextSeen: {
 	fate?:   #Fate
@@ -275,6 +280,14 @@ package schema
 	// For a marker with search: the largest length at which the string arrived whole, and 0 if it did at none.
 	// Null for any other marker, in a live run, and if the string was unsent.
 	largestWhole?: null | uint
+}
+
+#SkillSeen: {
+	// How the app's list of skills has it: with its whole description, with a part of that, by its name alone, or not at all.
+	// "unknown": no entry was found, but a request has its name. "untried": its description is unsent.
+	listed?: "described" | "cut" | "named" | "missing" | "unknown" | "untried"
+	// Whether each step's last request listed it.
+	during?: [string]: bool
 }
 
 #ToolSeen: {

@@ -64,7 +64,7 @@ package schema
 	args!: [...string]
 	// Added to HOME, PATH, TMPDIR, the proxy variables and NODE_EXTRA_CA_CERTS.
 	env?: [string]: string
-	// A path starts with "home/" or "work/".
+	// A path starts with "home/" or "work/". A file that starts with "#!" can be run.
 	files?: [string]: string
 	// The user's message, for an app that takes further messages on its standard input.
 	stdin?: string
@@ -114,6 +114,9 @@ package schema
 	// A pattern whose one group is the conversation's id in the app's output. It arrives in run.conversation.
 	conversation?: string
 
+	// Where the app looks for instruction files, skills and hooks. Without it, the app gets only a workspace's exact paths.
+	workspace?: #Places
+
 	// How a person works the app's own interface, when run.terminal is set.
 	terminal?: #Terminal
 
@@ -137,6 +140,32 @@ package schema
 		typeField?: string
 	}
 }
+
+#Places: {
+	// Paths start at the working folder, the home folder and the plugin's folder. A part that has none is not given to the app.
+	project?: #Place
+	user?:    #Place
+	plugin?: {
+		#Place
+
+		// It starts with "home/". "$NAME" is the plugin's.
+		folder!: =~#"^home/.*\$NAME"#
+		lacks?: [..."hooks" | "servers"]
+	}
+	// Patterns, such as ".app/rules/**", for a project's further files that the app takes instructions from. An audit copies those.
+	instructionFiles?: [...string]
+	// The events that the app has hooks for, each with what a hook prints. "$TEXT" is the text, as JSON if it stands in double quotes.
+	hooks?: {start?: string, prompt?: string, tool?: string}
+	// The calls that load the skill "$NAME", and that read a file. "$PATH" is the file's, and "$QUOTED" the same for a shell.
+	load?: #Call
+	read?: #Call
+	// What the user types to invoke the skill "$NAME" with "$ARGS". It arrives in run.prompt, and its parts in run.invoke.
+	invoke?: string
+	// Remote flags that are off unless the app's maker turns them on. One decides on the files of a name or, without file, on skills over MCP.
+	flags?: [...{name!: string, file?: string}]
+}
+
+#Place: {instructions?: string, skills?: string}
 
 // The patterns are regular expressions for the screen, in which ^ and $ match at each line.
 #Terminal: {
@@ -250,6 +279,8 @@ package schema
 	pick?: {server!: string, name!: string, arguments!: [...{name!: string, value!: string}]}
 	// The resource that the user mentions in place of typing.
 	mention?: {server!: string, name!: string, uri!: string}
+	// The skill that the user invokes.
+	invoke?: {name!: string, args!: string}
 	// The fields of a server's form, in order. index is the place of a choice among its options.
 	form!: [...{name!: string, kind!: "text" | "boolean" | "choice", value!: string, index!: int}]
 
@@ -259,14 +290,27 @@ package schema
 	// The file that holds the proxy's certificate, and the dummy API key.
 	ca!:  string
 	key!: string
-	servers!: [...{
-		name!:      string
-		transport!: "stdio" | "http" | "sse"
-		command!:   string
-		args!: [...string]
-		url!: string
-		// Present only if the study configures any.
-		env?: [string]:     string
-		headers?: [string]: string
-	}]
+	// The servers that no plugin brings.
+	servers!: [...#Connection]
+
+	// The run has a workspace, so its user has trusted the folder and allowed skills.
+	furnished!: bool
+	// The hooks for the user's own config.
+	hooks?: [...#Hook]
+	// The plugins to install. Their instructions, skills and files are in folder already.
+	plugins?: [...{name!: string, folder!: string, hooks?: [...#Hook], servers?: [...#Connection]}]
+}
+
+// command is a line for a shell.
+#Hook: {event!: "start" | "prompt" | "tool", command!: string}
+
+#Connection: {
+	name!:      string
+	transport!: "stdio" | "http" | "sse"
+	command!:   string
+	args!: [...string]
+	url!: string
+	// Present only if the study configures any.
+	env?: [string]:     string
+	headers?: [string]: string
 }

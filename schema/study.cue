@@ -5,9 +5,10 @@ package schema
 #Study: {
 	title!:    string
 	question?: string
-	agents!: [string]:    #Agent
-	servers!: [string]:   #Server
-	scenarios!: [string]: #Scenario
+	agents!: [string]:     #Agent
+	servers?: [string]:    #Server
+	workspaces?: [string]: #Workspace
+	scenarios!: [string]:  #Scenario
 	// Recipes for apps that are not built in, and changes to single fields of those that are. They need --trust.
 	apps?: [string]: #Recipe
 }
@@ -68,8 +69,11 @@ package schema
 	prompts?: [string]:           #Prompt
 	resources?: [string]:         #Resource
 	resourceTemplates?: [string]: #ResourceTemplate
-	// Generated tools, listed before the named ones.
-	fillerTools?: int & >=0
+	// Served with the extension io.modelcontextprotocol/skills.
+	skills?: [string]: #Skill
+	// Generated tools and skills, listed before the named ones.
+	fillerTools?:  int & >=0
+	fillerSkills?: int & >=0
 
 	// Default: "stdio".
 	transport?: "stdio" | "http" | "sse"
@@ -236,10 +240,47 @@ package schema
 	blob?:        string // base64
 }
 
-// A marker puts a unique word into one string of a server.
+// A workspace is the instruction files, skills and hooks that an app finds when it starts.
+// Markdown and text files need no --trust, unless they ask for a command or import a file from outside.
+#Workspace: {
+	// Whose it is: the project's, the user's, or a plugin's that the user has installed. Default: "project".
+	scope?: "project" | "user" | "plugin"
+	// It goes into the file that each app reads, such as CLAUDE.md or AGENTS.md.
+	instructions?: string | bytes
+	// They go into the folder in which each app looks for skills. A name with a slash, such as ".claude/skills/refunds", is an exact path.
+	skills?: [string]: #Skill
+	// Generated skills, with descriptions of about 200 characters.
+	fillerSkills?: int & >=0
+	// Files at exact paths within the project, the user's home or the plugin. A SKILL.md among them is a skill, named by its folder's path.
+	files?: [string]: string | bytes
+	// Symbolic links, each to one of those files or to a folder of them. Both paths start at the same folder.
+	links?: [string]: string
+	// What a hook prints at the start, at each prompt, and after each tool. A list makes several hooks.
+	hooks?: {
+		start?: string | [...string]
+		prompt?: string | [...string]
+		tool?: string | [...string]
+	}
+	// For a plugin: the study's servers that it brings, in place of the user's config.
+	servers?: [...string]
+}
+
+#Skill: {
+	description?: string
+	body?:        string
+	// Further fields of the front matter.
+	frontmatter?: {...}
+	// The whole SKILL.md as it was saved, in place of those three.
+	text?: string | bytes
+	// Further files, by their paths within the skill's folder.
+	files?: [string]: string | bytes
+}
+
+// A marker puts a unique word into one string of a server or a workspace.
 #Marker: {
 	// The string's path: "shop/instructions", "shop/tools/lookup/description",
-	// "shop/tools/lookup/result/content/0/text", "shop/on/0/do/1/log/data". "*" matches every name.
+	// "shop/tools/lookup/result/content/0/text", "shop/on/0/do/1/log/data",
+	// "repo/instructions", "repo/skills/refunds/body", "repo/files/docs/AGENTS.md", "repo/hooks/start". "*" matches every name.
 	in!: string
 	// Where the word begins in the final string, in code points. Default: "start".
 	at?: "start" | "end" | int & >=0
@@ -272,8 +313,11 @@ package schema
 	resources?: string
 	templates?: string
 	// "server/resource", or "server/template" with a uri.
+	// Or a workspace's file, as a marker names it: "repo/files/docs/notes.md".
 	read?: string
 	uri?:  string
+	// "workspace/skill" or "server/skill": load it in the app's own way.
+	skill?: string
 	// The step's name in observations. Default: its verb, then "call2", "call3" and so on.
 	as?: string
 }
@@ -295,6 +339,9 @@ package schema
 	pick?: string
 	// "server/resource", or "server/template" with a uri: the user mentions it, in the terminal.
 	mention?: string
+	// "workspace/skill" or "server/skill": the user invokes it, and types args after its name.
+	invoke?: string
+	args?:   string
 	// The model reports a full context, so that the app compacts it.
 	// With "command" the user gives the app's own command, in the terminal, and then asks it to go on.
 	compact?: true | "command"
@@ -312,6 +359,7 @@ package schema
 	agents?: [...string]
 	// Default: all. The app gets them in this order.
 	servers?: [...string]
+	workspaces?: [...string]
 	// Tools that the servers do not list in this scenario, as "server/tool".
 	omit?: [...string]
 	markers?: [string]: #Marker

@@ -49,7 +49,8 @@ type UnsentReason string
 const (
 	NoStep      UnsentReason = "no-step"     // no step of the script asks for it
 	NeverAsked  UnsentReason = "never-asked" // the app never asked the server for it
-	Unsupported UnsentReason = "unsupported" // the app does not support the step, the login or the action
+	Unsupported UnsentReason = "unsupported" // the app does not support the step, the login, the action or the place
 	CallFailed  UnsentReason = "failed"      // the app asked, and the request ended without it
+	Flagged     UnsentReason = "flagged"     // a remote flag decides whether the app takes it
 	NotListed   UnsentReason = "not-listed"  // the server lists its tool only for other clients
 )

@@ -4,15 +4,18 @@ import "encoding/json"
 
 // Observed is what one run observed. schema/observed.cue explains each field.
 type Observed struct {
-	Markers    map[string]MarkerSeen     `json:"markers"`
-	Tools      map[string]ToolSeen       `json:"tools"`
-	ToolCounts ToolCounts                `json:"toolCounts"`
-	Media      map[string]MediaSeen      `json:"media"`
-	Texts      map[string]TextSeen       `json:"texts"`
-	Results    map[string]ToolResultSeen `json:"results"`
-	Tokens     *Tokens                   `json:"tokens"`
-	Numbers    map[string]NumberSeen     `json:"numbers"`
-	ToolOrder  map[string][]string       `json:"toolOrder"`
+	Markers    map[string]MarkerSeen `json:"markers"`
+	Tools      map[string]ToolSeen   `json:"tools"`
+	ToolCounts ToolCounts            `json:"toolCounts"`
+	// Skills and SkillCounts are nil unless the scenario has a skill.
+	Skills      map[string]SkillSeen      `json:"skills,omitzero"`
+	SkillCounts *SkillCounts              `json:"skillCounts,omitempty"`
+	Media       map[string]MediaSeen      `json:"media"`
+	Texts       map[string]TextSeen       `json:"texts"`
+	Results     map[string]ToolResultSeen `json:"results"`
+	Tokens      *Tokens                   `json:"tokens"`
+	Numbers     map[string]NumberSeen     `json:"numbers"`
+	ToolOrder   map[string][]string       `json:"toolOrder"`
 
 	Calls     []Call                `json:"calls"`
 	FirstCall *string               `json:"firstCall"`
@@ -37,7 +40,7 @@ type Observed struct {
 	Usage    Usage  `json:"usage"`
 }
 
-// TextSeen is what became of one of a server's strings.
+// TextSeen is what became of one string of a server or a workspace.
 type TextSeen struct {
 	Fate   Fate         `json:"fate"`
 	Unsent UnsentReason `json:"unsent"`
@@ -178,7 +181,7 @@ type MissingBlock struct {
 	AsText bool   `json:"asText"`
 }
 
-// Tokens are estimates of what the servers cost.
+// Tokens are estimates of what the servers and workspaces cost.
 type Tokens struct {
 	Upfront int            `json:"upfront"`
 	Found   int            `json:"found"`
@@ -199,6 +202,7 @@ type NumberSeen struct {
 type SubagentSeen struct {
 	Markers map[string]MarkerSeen `json:"markers"`
 	Tools   map[string]ToolSeen   `json:"tools"`
+	Skills  map[string]SkillSeen  `json:"skills,omitzero"`
 	Steps   []string              `json:"steps"`
 }
 

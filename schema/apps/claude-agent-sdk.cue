@@ -36,3 +36,21 @@ args: [json.Marshal({prompt: run.prompt, model: run.model, servers: run.servers,
 
 // The SDK runs Claude Code, whose ToolSearch loads at most 64 tools at a time.
 way: forms: select: tools: 64
+
+// With no settingSources, the SDK reads what Claude Code does.
+workspace: {
+	project: {instructions: "CLAUDE.md", skills: ".claude/skills"}
+	user: {instructions: ".claude/CLAUDE.md", skills: ".claude/skills"}
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: {name: "Skill", arguments: skill: "$NAME"}
+	read: {name: "Read", arguments: file_path: "$PATH"}
+	flags: [{name: "tengu_mcp_skills"}]
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+if run.furnished {
+	files: "home/.claude/settings.json": json.Marshal({
+		permissions: allow: ["Skill", "Read(~/**)"]
+		if run.hooks != _|_ for event, name in _events {hooks: (name): [for h in run.hooks if h.event == event {hooks: [{type: "command", command: h.command}]}]}
+	})
+}

@@ -27,14 +27,18 @@ machineConfig: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"]
 readsAbove: [".claude", ".mcp.json", "CLAUDE.local.md", ".gitignore", ".ignore", ".rgignore"]
 reservedNames: ["workspace"]
 
-_servers: mcpServers: {
-	for s in run.servers {
-		if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
-		if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
-		if s.env != _|_ {(s.name): env: s.env}
-		if s.headers != _|_ {(s.name): headers: s.headers}
+_connections: {
+	given: _
+	config: mcpServers: {
+		for s in given {
+			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+			if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
+			if s.env != _|_ {(s.name): env: s.env}
+			if s.headers != _|_ {(s.name): headers: s.headers}
+		}
 	}
 }
+_servers: (_connections & {given: run.servers}).config
 
 // The characters that the app keeps in a tool's or a command's name.
 _foreign: "[^A-Za-z0-9_-]"
@@ -62,7 +66,11 @@ if run.login != _|_ {args: ["mcp", "login", "--", run.login]}
 if run.login == _|_ && !run.terminal {args: _headless}
 if run.login == _|_ && run.terminal {args: _interactive}
 
-_allowed: [for s in run.servers if !run.ask {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, s.name, "_")}]
+_allowed: [
+	for name in list.Concat([[for s in run.servers {s.name}], _bundled]) if !run.ask {"--allowedTools=mcp__" + regexp.ReplaceAll(_foreign, name, "_")},
+	if run.furnished {"--allowedTools=Skill,Read(~/**)"},
+	for p in _plugins {"--plugin-dir=\(run.home)/plugins/\(p.name)"},
+]
 
 _headless: list.Concat([
 	["-p"],
@@ -70,7 +78,7 @@ _headless: list.Concat([
 	// Without this mode a headless run also refuses whatever it would ask about.
 	if run.release >= 2_000_044 {["--permission-mode", "dontAsk"]},
 	_allowed,
-	if run.wait {["--mcp-config=\(run.home)/mcp.json", if run.release >= 1_000_044 {"--strict-mcp-config"}]},
+	if run.wait {["--mcp-config=\(run.home)/mcp.json", if run.release >= 1_000_044 && len(_bundled) == 0 {"--strict-mcp-config"}]},
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
 
@@ -162,3 +170,34 @@ if run.terminal {
 
 // ToolSearch loads at most 64 tools at a time, and ignores further names.
 way: forms: select: tools: 64
+
+workspace: {
+	project: {instructions: "CLAUDE.md", skills: ".claude/skills"}
+	user: {instructions: ".claude/CLAUDE.md", skills: ".claude/skills"}
+	plugin: {folder: "home/plugins/$NAME", skills: "skills"}
+	instructionFiles: ["**/CLAUDE.md", "**/CLAUDE.local.md", ".claude/rules/**"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: {name: "Skill", arguments: skill: "$NAME"}
+	read: {name: "Read", arguments: file_path: "$PATH"}
+	invoke: "/$NAME $ARGS"
+	flags: [
+		if run.release >= 2_001_274 && run.release < 2_001_295 {{name: "tengu_agents_md_mod", file: "AGENTS.md"}},
+		if run.release >= 2_001_274 {{name: "tengu_mcp_skills"}},
+	]
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+_hooks: {
+	given: _
+	config: hooks: {for event, name in _events {(name): [for h in given if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+}
+
+if run.hooks != _|_ {files: "home/.claude/settings.json": json.Marshal((_hooks & {given: run.hooks}).config)}
+
+_plugins: [if run.plugins != _|_ for p in run.plugins {p}]
+_bundled: [for p in _plugins if p.servers != _|_ for s in p.servers {"plugin_\(p.name)_\(s.name)"}]
+for p in _plugins {
+	files: "\(p.folder)/.claude-plugin/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if p.hooks != _|_ {files: "\(p.folder)/hooks/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
+	if p.servers != _|_ {files: "\(p.folder)/.mcp.json": json.Marshal((_connections & {given: p.servers}).config)}
+}

@@ -55,3 +55,19 @@ if run.terminal {
 		notices: [{shows: "any other key to close", keys: [{press: "escape"}]}]
 	}
 }
+
+// Its plugins are programs.
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".cline/skills"}
+	user: {instructions: ".agents/AGENTS.md", skills: ".cline/skills"}
+	instructionFiles: [".clinerules", ".clinerules/**", ".cline/rules/**"]
+	hooks: {for event, _ in _events {(event): #"{"contextModification": "$TEXT"}"#}}
+	load: {name: "skills", arguments: skill: "$NAME"}
+	read: {name: "read_files", arguments: files: [{path: "$PATH"}]}
+}
+
+// A hook is a script with its event's name, so an event has at most one for each ending that the app gives to a shell.
+_events: {start: "TaskStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+if run.hooks != _|_ for event, name in _events for i, line in [for h in run.hooks if h.event == event {h.command}] {
+	files: "home/.cline/hooks/\(name)\(["", ".sh", ".bash", ".zsh"][i])": "#!/bin/sh\n\(line)\n"
+}

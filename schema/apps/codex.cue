@@ -1,4 +1,6 @@
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"list"
 	"strings"
@@ -31,7 +33,7 @@ patience: 1
 
 // A JSON string or list of strings is TOML too.
 files: "home/.codex/config.toml": strings.Join([
-	"features.plugins = false",
+	"features.plugins = \(len(_plugins) > 0)",
 	"analytics.enabled = false",
 	// It would leave the conversation with the provider, and send only what is new.
 	if run.release < 28_000 {"disable_response_storage = true"},
@@ -49,7 +51,9 @@ files: "home/.codex/config.toml": strings.Join([
 			if s.headers != _|_ for name, value in s.headers {"http_headers.\(json.Marshal(name)) = \(json.Marshal(value))"},
 		], "\n")
 	},
-	if run.terminal {"[projects.\(json.Marshal(strings.TrimSuffix(run.home, "home")+"work"))]\ntrust_level = \"trusted\""},
+	for p in _plugins {"[plugins.\"\(p.name)@study\"]\nenabled = true"},
+	for entry in _reviewed {entry},
+	if run.terminal || run.furnished {"[projects.\(json.Marshal(strings.TrimSuffix(run.home, "home")+"work"))]\ntrust_level = \"trusted\""},
 	"",
 ], "\n")
 
@@ -119,3 +123,56 @@ if run.terminal {
 
 // The model decides between code mode and tool_search. A script may print 40,000 bytes.
 way: forms: {exec: bytes: 30_000, toolSearch: {}}
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".agents/skills"}
+	user: {instructions: ".codex/AGENTS.md", skills: ".agents/skills"}
+	plugin: {folder: "home/.codex/plugins/cache/study/$NAME/local", skills: "skills"}
+	instructionFiles: ["**/AGENTS.override.md"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	// The model has no tool for skills or files but its shell.
+	load: read
+	read: {name: "exec_command", arguments: cmd: "cat $QUOTED"}
+	invoke: "$$NAME $ARGS"
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+_hooks: {
+	given: _
+	config: hooks: {for event, name in _events {(name): [for h in given if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+}
+
+if run.hooks != _|_ {files: "home/.codex/hooks.json": json.Marshal((_hooks & {given: run.hooks}).config)}
+
+_plugins: [if run.plugins != _|_ for p in run.plugins {p}]
+for p in _plugins {
+	files: "\(p.folder)/.codex-plugin/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if p.hooks != _|_ {files: "\(p.folder)/hooks/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
+	if p.servers != _|_ {
+		files: "\(p.folder)/.mcp.json": json.Marshal({
+			mcpServers: {
+				for s in p.servers {
+					(s.name): {required: run.wait, if !run.ask {default_tools_approval_mode: "approve"}}
+					if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+					if s.transport != "stdio" {(s.name): url: s.url}
+					if s.env != _|_ {(s.name): env: s.env}
+					if s.headers != _|_ {(s.name): http_headers: s.headers}
+				}
+			}
+		})
+	}
+}
+
+// The app runs a hook only once its user has reviewed it, which leaves the hook's hash in the config.
+_hookFiles: {
+	if run.hooks != _|_ {"\(run.home)/.codex/hooks.json": run.hooks}
+	for p in _plugins if p.hooks != _|_ {"\(p.name)@study:hooks/hooks.json": p.hooks}
+}
+_reviewed: [
+	for file, given in _hookFiles
+	for event, name in {start: "session_start", prompt: "user_prompt_submit", tool: "post_tool_use"}
+	for i, line in [for h in given if h.event == event {h.command}] {
+		let hash = sha256.Sum256(json.Marshal({event_name: name, hooks: [{async: false, command: line, timeout: 600, type: "command"}]}))
+		"[hooks.state.\(json.Marshal("\(file):\(name):\(i):0"))]\ntrusted_hash = \"sha256:\(hex.Encode(hash))\""
+	},
+]

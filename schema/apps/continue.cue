@@ -40,3 +40,11 @@ resumes: true
 
 // Every request declares all tools.
 way: forms: {}
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".continue/skills"}
+	user: {instructions: ".continue/rules/rules.md", skills: ".continue/skills"}
+	instructionFiles: [".continue/rules/**"]
+	load: {name: "Skills", arguments: skill_name: "$NAME"}
+	read: {name: "Read", arguments: filepath: "$PATH"}
+}

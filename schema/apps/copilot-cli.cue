@@ -23,9 +23,12 @@ readsAbove: [".agents", ".claude", ".github"]
 
 waits: !run.terminal
 
-files: "home/.copilot/mcp-config.json": json.Marshal({
-	mcpServers: {
-		for s in run.servers {
+files: "home/.copilot/mcp-config.json": json.Marshal((_connections & {given: run.servers}).config)
+
+_connections: {
+	given: _
+	config: mcpServers: {
+		for s in given {
 			(s.name): tools: ["*"]
 			if s.transport == "stdio" {(s.name): {type: "local", command: s.command, args: s.args}}
 			if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
@@ -33,7 +36,7 @@ files: "home/.copilot/mcp-config.json": json.Marshal({
 			if s.headers != _|_ {(s.name): headers: s.headers}
 		}
 	}
-})
+}
 
 // With a key of one's own the app needs no account, and has no default model.
 provider: [if run.options.anthropic != _|_ {"anthropic"}, "openai"][0]
@@ -57,6 +60,7 @@ args: [
 	if run.options.forwardInstructions != _|_ {"--allow-all-mcp-server-instructions"},
 	if run.options.experimental != _|_ {"--experimental"},
 	if run.resume {"--continue"},
+	if run.plugins != _|_ for p in run.plugins {"--plugin-dir=\(run.home)/plugins/\(p.name)"},
 ]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
@@ -83,4 +87,30 @@ if run.terminal {
 		approval: {shows: #"Do you want to use this tool\?"#, yes: [{press: "enter"}], no: [{press: "escape"}]}
 		notices: [{shows: "Confirm folder trust", keys: [{press: "enter"}]}]
 	}
+}
+
+workspace: {
+	project: {instructions: ".github/copilot-instructions.md", skills: ".github/skills"}
+	user: {instructions: ".copilot/copilot-instructions.md", skills: ".copilot/skills"}
+	plugin: {folder: "home/plugins/$NAME", skills: "skills"}
+	instructionFiles: [".github/instructions/**"]
+	hooks: {for event, _ in _events {(event): #"{"additionalContext": "$TEXT"}"#}}
+	load: {name: "skill", arguments: skill: "$NAME"}
+	read: {name: "view", arguments: path: "$PATH"}
+	// Headless, a command is plain text.
+	if run.terminal {invoke: "/$NAME $ARGS"}
+}
+
+_events: {start: "sessionStart", prompt: "userPromptSubmitted", tool: "postToolUse"}
+_hooks: {
+	given: _
+	config: {version: 1, hooks: {for event, name in _events {(name): [for h in given if h.event == event {type: "command", bash: h.command}]}}}
+}
+
+if run.hooks != _|_ {files: "home/.copilot/hooks/study.json": json.Marshal((_hooks & {given: run.hooks}).config)}
+
+if run.plugins != _|_ for p in run.plugins {
+	files: "\(p.folder)/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if p.hooks != _|_ {files: "\(p.folder)/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
+	if p.servers != _|_ {files: "\(p.folder)/.mcp.json": json.Marshal((_connections & {given: p.servers}).config)}
 }

@@ -39,8 +39,14 @@ if run.live {
 
 files: "home/.gemini/settings.json": json.Marshal({
 	security: auth: selectedType: "gemini-api-key"
-	mcpServers: {
-		for s in run.servers {
+	(_connections & {given: run.servers}).config
+	if run.hooks != _|_ {(_hooks & {given: run.hooks}).config}
+})
+
+_connections: {
+	given: _
+	config: mcpServers: {
+		for s in given {
 			// Without trust the server's tools are left out of the request.
 			(s.name): trust: !run.ask
 			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
@@ -49,7 +55,7 @@ files: "home/.gemini/settings.json": json.Marshal({
 			if s.headers != _|_ {(s.name): headers: s.headers}
 		}
 	}
-})
+}
 
 env: {
 	GEMINI_API_KEY:             run.key
@@ -103,3 +109,43 @@ if run.terminal {
 
 // Every request declares all tools.
 way: forms: {}
+
+workspace: {
+	project: {instructions: "GEMINI.md", skills: ".gemini/skills"}
+	user: {instructions: ".gemini/GEMINI.md", skills: ".gemini/skills"}
+	plugin: {folder: "home/.gemini/extensions/$NAME", instructions: "GEMINI.md", skills: "skills"}
+	instructionFiles: ["**/GEMINI.md"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: {name: "activate_skill", arguments: name: "$NAME"}
+	read: {name: "read_file", arguments: file_path: "$PATH"}
+	// Headless, a command is plain text.
+	if run.terminal {invoke: "/$NAME $ARGS"}
+}
+
+// Loading a skill needs the user's approval, without which a headless run has no tool for it.
+if run.furnished {
+	files: "home/.gemini/policies/skills.toml": """
+		[[rule]]
+		toolName = "activate_skill"
+		decision = "allow"
+		priority = 100
+		"""
+}
+
+_events: {start: "SessionStart", prompt: "BeforeAgent", tool: "AfterTool"}
+_hooks: {
+	given: _
+	config: hooks: {for event, name in _events {(name): [for h in given if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+}
+
+if run.plugins != _|_ for p in run.plugins {
+	files: "\(p.folder)/gemini-extension.json": json.Marshal({name: p.name, version: "1.0.0", if p.servers != _|_ {(_connections & {given: p.servers}).config}})
+	if p.hooks != _|_ {files: "\(p.folder)/hooks/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
+
+	// An extension cannot trust its own server.
+	if p.servers != _|_ && !run.ask {
+		files: "home/.gemini/policies/plugin-\(p.name).toml": strings.Join([
+			for s in p.servers {"[[rule]]\nmcpName = \(json.Marshal(s.name))\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n"},
+		], "")
+	}
+}

@@ -52,3 +52,25 @@ way: {
 	resources: {name: "extensionmanager__list_resources", arguments: extension_name: "$SERVER"}
 	read: {name: "extensionmanager__read_resource", arguments: {extension_name: "$SERVER", uri: "$URI"}}
 }
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".agents/skills"}
+	user: {instructions: ".config/goose/AGENTS.md", skills: ".agents/skills"}
+	plugin: {folder: "home/.agents/plugins/$NAME", skills: "skills", lacks: ["servers"]}
+	instructionFiles: ["**/.goosehints"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: {name: "load_skill", arguments: name: "$NAME"}
+	read: {name: "shell", arguments: command: "cat $QUOTED"}
+	invoke: "/$NAME $ARGS"
+}
+
+// Only a plugin can have hooks, so the user's own are in one too.
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+for p in [if run.hooks != _|_ {{name: "own-hooks", folder: "home/.agents/plugins/own-hooks", hooks: run.hooks}}, if run.plugins != _|_ for p in run.plugins {p}] {
+	files: "\(p.folder)/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if p.hooks != _|_ {
+		files: "\(p.folder)/hooks/hooks.json": json.Marshal({
+			hooks: {for event, name in _events {(name): [for h in p.hooks if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+		})
+	}
+}

@@ -34,6 +34,7 @@ files: "home/.grok/config.toml": strings.Join([
 			if s.headers != _|_ for name, value in s.headers {"headers.\(json.Marshal(name)) = \(json.Marshal(value))"},
 		], "\n")
 	},
+	if run.plugins != _|_ {"[plugins]\nenabled = \(json.Marshal([for p in run.plugins {p.name}]))"},
 	"",
 ], "\n")
 
@@ -49,6 +50,8 @@ args: list.Concat([
 	[if !run.terminal {"--single=\(run.prompt)"}, if !run.ask {"--allow=MCPTool(*)"}, "--allow=Task"],
 	if run.model != "" {["--model=\(run.model)"]},
 	if run.resume {["--continue"]},
+	// It reads nothing of a project until the folder is trusted.
+	if run.furnished {["--trust"]},
 	if run.live {["--deny=Bash", "--deny=Edit", "--deny=Write", "--deny=WebFetch", "--disable-web-search"]},
 ])
 
@@ -95,3 +98,38 @@ if run.terminal {
 
 // search_tool takes a limit of at most 255.
 way: forms: searchAndUse: tools: 255
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".grok/skills"}
+	user: {instructions: ".grok/AGENTS.md", skills: ".grok/skills"}
+	// It lists a plugin's hooks, and runs none of them.
+	plugin: {folder: "home/.grok/plugins/$NAME", skills: "skills", lacks: ["hooks"]}
+	instructionFiles: [".grok/rules/**"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: read
+	read: {name: "read_file", arguments: target_file: "$PATH"}
+	invoke: "/$NAME $ARGS"
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+if run.hooks != _|_ {
+	files: "home/.grok/hooks/study.json": json.Marshal({
+		hooks: {for event, name in _events {(name): [for h in run.hooks if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+	})
+}
+
+if run.plugins != _|_ for p in run.plugins {
+	files: "\(p.folder)/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if p.servers != _|_ {
+		files: "\(p.folder)/.mcp.json": json.Marshal({
+			mcpServers: {
+				for s in p.servers {
+					if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
+					if s.transport != "stdio" {(s.name): {type: s.transport, url: s.url}}
+					if s.env != _|_ {(s.name): env: s.env}
+					if s.headers != _|_ {(s.name): headers: s.headers}
+				}
+			}
+		})
+	}
+}

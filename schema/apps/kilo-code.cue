@@ -2,6 +2,7 @@ import (
 	"encoding/json"
 	"list"
 	"regexp"
+	"strings"
 )
 
 run: _
@@ -48,7 +49,8 @@ args: [
 	if !run.terminal for word in ["run", if !run.ask {"--auto"}] {word},
 	"--model=\(_model)",
 	if run.resume {"--continue"},
-	if !run.terminal {regexp.ReplaceAll("^-", run.prompt, " -")},
+	if !run.terminal && run.invoke != _|_ for word in list.Concat([["--command=\(run.invoke.name)", "--"], strings.Fields(run.invoke.args)]) {word},
+	if !run.terminal && run.invoke == _|_ {regexp.ReplaceAll("^-", run.prompt, " -")},
 ]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
@@ -68,4 +70,23 @@ if run.terminal {
 		interrupt: [{press: "escape"}, {press: "escape"}]
 		approval: {shows: "Permission required", yes: [{press: "enter"}], no: [{press: "escape"}, {wait: "Reject permission"}, {press: "enter"}]}
 	}
+}
+
+// Its hooks and plugins are programs, which print no text.
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".kilo/skills"}
+	user: {instructions: ".config/kilo/AGENTS.md", skills: ".config/kilo/skills"}
+	instructionFiles: [".kilocode/rules/**", ".kilo/rules/**"]
+	load: {name: "skill", arguments: name: "$NAME"}
+	read: {name: "read", arguments: filePath: "$PATH"}
+	invoke: "/$NAME $ARGS"
+}
+
+// To load a skill, the app lists the skill's other files with ripgrep, which it would download. This does only that.
+if run.furnished {
+	files: "home/.cache/kilo/bin/rg": """
+		#!/bin/sh
+		case "$*" in *--files*SKILL.md*) exec find . -type f ! -name SKILL.md ;; esac
+		exit 2
+		"""
 }

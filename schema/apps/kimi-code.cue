@@ -1,4 +1,7 @@
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 run: _
 
@@ -27,18 +30,21 @@ files: "home/.kimi-code/config.toml": """
 	model = \(json.Marshal([if run.model != "" {run.model}, "kimi-k2.5"][0]))
 	max_context_size = 262144
 	capabilities = ["image_in"]
-	"""
+	""" + strings.Join(_hooks, "")
 
-files: "home/.kimi-code/mcp.json": json.Marshal({
-	mcpServers: {
-		for s in run.servers {
+files: "home/.kimi-code/mcp.json": json.Marshal((_connections & {given: run.servers}).config)
+
+_connections: {
+	given: _
+	config: mcpServers: {
+		for s in given {
 			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
 			if s.transport != "stdio" {(s.name): {transport: s.transport, url: s.url}}
 			if s.env != _|_ {(s.name): env: s.env}
 			if s.headers != _|_ {(s.name): headers: s.headers}
 		}
 	}
-})
+}
 
 if !run.terminal {args: ["--prompt=\(run.prompt)", if run.resume {"--session=\(run.conversation)"}]}
 if run.terminal {args: [if !run.ask {"--yolo"}, if run.resume {"--continue"}]}
@@ -60,5 +66,42 @@ if run.terminal {
 		interrupt: [{press: "escape"}]
 		approval: {shows: "Approve for this session", yes: [{type: "1"}], no: [{type: "3"}]}
 		notices: [{shows: #"Trust this folder\?"#, keys: [{press: "enter"}]}]
+	}
+}
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".kimi-code/skills"}
+	user: {instructions: ".kimi-code/AGENTS.md", skills: ".kimi-code/skills"}
+	plugin: {folder: "home/plugins/$NAME", skills: "skills"}
+	hooks: {for event, _ in _events {(event): "$TEXT"}}
+	load: {name: "Skill", arguments: skill: "$NAME"}
+	read: {name: "Read", arguments: path: "$PATH"}
+	// Headless, a command is plain text.
+	if run.terminal {invoke: "/skill:$NAME $ARGS"}
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+_hooks: [if run.hooks != _|_ for h in run.hooks {"\n[[hooks]]\nevent = \"\(_events[h.event])\"\ncommand = \(json.Marshal(h.command))"}]
+
+if run.plugins != _|_ {
+	files: "home/.kimi-code/plugins/installed.json": json.Marshal({
+		version: 1
+		plugins: [for p in run.plugins {id: p.name, root: "\(run.home)/plugins/\(p.name)", source: "local-path", enabled: true}]
+	})
+	for p in run.plugins {
+		files: "\(p.folder)/kimi.plugin.json": json.Marshal({
+			name:   p.name
+			skills: "./skills/"
+			if p.hooks != _|_ {hooks: [for h in p.hooks {event: _events[h.event], command: h.command}]}
+
+			// A plugin may name only a command on the PATH.
+			if p.servers != _|_ {
+				(_connections & {given: [for s in p.servers {
+					for name, value in s if name != "command" && name != "args" {(name): value}
+					command: "env"
+					args: [s.command, for word in s.args {word}]
+				}]}).config
+			}
+		})
 	}
 }

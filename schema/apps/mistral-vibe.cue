@@ -72,3 +72,18 @@ _scripts: {
 	complete: #"^---\nmode: all_connector_capabilities\n"#
 	server:   #"(?m)^- mcp_(?P<name>\w+)"#
 }
+
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".vibe/skills"}
+	user: {instructions: ".vibe/AGENTS.md", skills: ".vibe/skills"}
+	hooks: tool: #"{"hook_specific_output": {"additional_context": "$TEXT"}}"#
+	load: {name: "skill", arguments: name: "$NAME"}
+	read: {name: "read_file", arguments: path: "$PATH"}
+	invoke: "/$NAME $ARGS"
+}
+
+if run.hooks != _|_ {
+	files: "home/.vibe/hooks.toml": strings.Join([
+		for i, h in run.hooks {"[[hooks]]\nname = \"hook-\(i)\"\ntype = \"post_tool\"\ncommand = \(json.Marshal(h.command))\n"},
+	], "")
+}

@@ -95,9 +95,10 @@ _headless: list.Concat([
 	if _v2 {["--standalone"]},
 	if run.resume {["--continue"]},
 	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {(_quoted & {value: a.value}).out}]},
+	if run.invoke != _|_ {["--command=\(run.invoke.name)", "--", for word in strings.Fields(run.invoke.args) {word}]},
 
 	// OpenCode 2 says twice what follows "--", so a space keeps a leading dash from being an option.
-	if run.pick == _|_ {[regexp.ReplaceAll("^-", run.prompt, " -")]},
+	if run.pick == _|_ && run.invoke == _|_ {[regexp.ReplaceAll("^-", run.prompt, " -")]},
 ])
 
 idle: [{name: "todowrite", arguments: todos: [{content: "Wait $N", status: "completed", priority: "low"}]}]
@@ -142,3 +143,24 @@ if run.terminal {
 
 // OpenCode 1 declares all tools. In the code mode of OpenCode 2 a script may return 51,200 bytes and 2,000 lines.
 way: forms: execute: bytes: 35_000
+
+// Its hooks and plugins are programs, which print no text.
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".opencode/skills"}
+	user: {instructions: ".config/opencode/AGENTS.md", skills: ".config/opencode/skills"}
+	instructionFiles: ["**/CONTEXT.md"]
+	if !_v2 {load: {name: "skill", arguments: name: "$NAME"}}
+	if _v2 {load: {name: "skill", arguments: id: "$NAME"}}
+	if !_v2 {read: {name: "read", arguments: filePath: "$PATH"}}
+	if _v2 {read: {name: "read", arguments: path: "$PATH"}}
+	if !_v2 || run.terminal {invoke: "/$NAME $ARGS"}
+}
+
+// To load a skill, the app lists the skill's other files with ripgrep, which it would download. This does only that.
+if run.furnished {
+	files: "home/.cache/opencode/bin/rg": """
+		#!/bin/sh
+		case "$*" in *--files*SKILL.md*) exec find . -type f ! -name SKILL.md ;; esac
+		exit 2
+		"""
+}

@@ -37,7 +37,8 @@ files: "home/.pi/agent/models.json": json.Marshal({providers: anthropic: compat:
 
 env: ANTHROPIC_API_KEY: run.key
 
-args: ["--print", if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, "--", run.prompt]
+// It reads none of a project's skills until the folder is approved.
+args: ["--print", if run.furnished {"--approve"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, "--", run.prompt]
 
 idle: [{name: "read", arguments: path: "idle-$N"}]
 
@@ -78,4 +79,13 @@ way: {
 	defined:  #"(?s)<tool>\n(?P<description>.*?)\n\ncodemode tool declaration:\n```ts\n(?P<declaration>declare const tools: \{ (?P<name>mcp__\w+)\(.*?)\n```"#
 	complete: #"^Script completed\nWall time .*\nOutput:\s+\{.*"tools":\[.*\]\}$"#
 	server:   #"(?m)^- mcp__(?P<name>\w+)"#
+}
+
+// Its extensions are programs, which print no text.
+workspace: {
+	project: {instructions: "AGENTS.md", skills: ".pi/skills"}
+	user: {instructions: ".pi/agent/AGENTS.md", skills: ".pi/agent/skills"}
+	load: read
+	read: {name: "read", arguments: path: "$PATH"}
+	invoke: "/skill:$NAME $ARGS"
 }

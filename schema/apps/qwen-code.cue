@@ -22,8 +22,17 @@ files: "home/.qwen/settings.json": json.Marshal({
 	security: auth: selectedType: "openai"
 	// No header sets the memory agent's requests apart from the main loop.
 	memory: enableManagedAutoMemory: false
-	mcpServers: {
-		for s in run.servers {
+	(_connections & {given: run.servers}).config
+	if run.hooks != _|_ {(_hooks & {given: run.hooks}).config}
+
+	// Loading a skill needs the user's approval, and an extension cannot trust its own server.
+	if run.furnished {permissions: allow: ["Skill", for p in _plugins if p.servers != _|_ && !run.ask for s in p.servers {"mcp__\(s.name)"}]}
+})
+
+_connections: {
+	given: _
+	config: mcpServers: {
+		for s in given {
 			(s.name): trust: !run.ask
 			if s.transport == "stdio" {(s.name): {command: s.command, args: s.args}}
 			if s.transport == "http" {(s.name): httpUrl: s.url}
@@ -32,12 +41,12 @@ files: "home/.qwen/settings.json": json.Marshal({
 			if s.headers != _|_ {(s.name): headers: s.headers}
 		}
 	}
-})
+}
 
 env: OPENAI_API_KEY: run.key
 
-// In the terminal the app starts in auto mode, in which a model decides about a call.
-args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, if run.terminal {"--approval-mode=default"}]
+// The app starts in auto mode, in which a model decides about a skill and, in the terminal, about a call.
+args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, if run.terminal || run.furnished {"--approval-mode=default"}]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
@@ -66,4 +75,27 @@ if run.terminal {
 		interrupt: [{press: "escape"}]
 		approval: {shows: "Allow execution of", yes: [{press: "enter"}], no: [{press: "escape"}]}
 	}
+}
+
+workspace: {
+	project: {instructions: "QWEN.md", skills: ".qwen/skills"}
+	user: {instructions: ".qwen/QWEN.md", skills: ".qwen/skills"}
+	plugin: {folder: "home/.qwen/extensions/$NAME", instructions: "QWEN.md", skills: "skills"}
+	instructionFiles: ["**/QWEN.md", ".qwen/rules/**"]
+	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
+	load: {name: "skill", arguments: skill: "$NAME"}
+	read: {name: "read_file", arguments: file_path: "$PATH"}
+	invoke: "/$NAME $ARGS"
+}
+
+_events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}
+_hooks: {
+	given: _
+	config: hooks: {for event, name in _events {(name): [for h in given if h.event == event {hooks: [{type: "command", command: h.command}]}]}}
+}
+
+_plugins: [if run.plugins != _|_ for p in run.plugins {p}]
+for p in _plugins {
+	files: "\(p.folder)/qwen-extension.json": json.Marshal({name: p.name, version: "1.0.0", if p.servers != _|_ {(_connections & {given: p.servers}).config}})
+	if p.hooks != _|_ {files: "\(p.folder)/hooks/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
 }

@@ -32,6 +32,10 @@ type conversation struct {
 	replying   map[place]*string
 	found      finds
 	marked     []trace
+	// These three are about the app's list of skills.
+	lists        []*sample
+	listLetters  string
+	listedSkills []listing
 }
 
 type callResult struct {

@@ -51,15 +51,21 @@ func (o *observer) fate(of declaration.Source, text string, came arrivalOf) (res
 }
 
 func (o *observer) whyUnsent(text declaration.Source) result.UnsentReason {
+	if text.Origin.Kind == declaration.FromWorkspace {
+		_, why := o.givenAt(text)
+		return why
+	}
 	server, log := o.serverOf(text), o.logs[text.Origin.Name]
 	steps := script.Asking(o.capture.Script, server, text)
-	isSupported := func(step script.Step) bool { return o.ends[step.Label].Outcome != script.Unsupported }
+	isSupported := func(step script.Step) bool { return o.outcomeOf(step, text) != script.Unsupported }
 	kind, key, _, _ := text.Item()
 	switch {
 	case slices.Contains(log.details(capture.Login), string(script.Unsupported)), slices.Contains(log.details(capture.Skipped), text.Action()):
 		return result.Unsupported
 	case o.handover(server).wasAskedFor(text):
 		return result.CallFailed
+	case o.capture.Places.FlagFor(text) != "":
+		return result.Flagged
 	case kind == declaration.Tools && o.withheld(server, key):
 		return result.NotListed
 	case len(steps) > 0 && !slices.ContainsFunc(steps, isSupported):
@@ -78,6 +84,9 @@ func (c *conversation) replyingStep(text declaration.Source) *string {
 	}
 	// All strings of one answer, one action or one item's entry have the same step.
 	at := place{text.Origin.Name, kind, key, text.Answer() + text.Action()}
+	if isFiled(text) {
+		at.field = text.Local()
+	}
 	if _, known := c.replying[at]; !known {
 		c.replying[at] = nil
 		steps := script.Asking(c.steps, c.observer.serverOf(text), text)

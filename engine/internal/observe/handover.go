@@ -20,7 +20,9 @@ type handover struct {
 	listed  map[listEntry]time.Duration
 	// answered has the strings of each answer that the app asked for. An answer that failed has none.
 	answered map[place]map[string]time.Duration
-	// failed has the methods of the requests that got no answer in time, or an error.
+	// ofSkills has the texts of its skills, by path.
+	ofSkills map[string]time.Duration
+	// failed has the methods of the requests that got no answer in time, or an error, and the paths of such files of a skill.
 	failed map[string]bool
 }
 
@@ -40,12 +42,18 @@ func (o *observer) serverOf(text declaration.Source) *declaration.Server {
 
 // sentAt is when a text was first given to the app, if it ever was.
 func (o *observer) sentAt(of declaration.Source, text string) (at time.Duration, wasSent bool) {
+	if of.Origin.Kind == declaration.FromWorkspace {
+		at, why := o.givenAt(of)
+		return at, why == ""
+	}
 	if action := of.Action(); action != "" {
 		at = o.firstActed(of.Origin.Name, action)
 		return at, at > 0
 	}
 	h := o.handover(o.serverOf(of))
 	switch kind, key, _, isItem := of.Item(); {
+	case isFiled(of):
+		at, wasSent = h.ofSkills[of.String()]
 	case of.Answer() != "":
 		at, wasSent = h.answered[placeOf(of)][text]
 	case isItem:
@@ -62,6 +70,8 @@ func (h *handover) wasAskedFor(text declaration.Source) bool {
 	switch kind, _, _, isItem := text.Item(); {
 	case text.Action() != "":
 		return false
+	case isFiled(text):
+		return h.failed[declaration.SkillList.ListMethod()] || h.failed[text.String()]
 	case text.Answer() != "":
 		return h.answered[placeOf(text)] != nil
 	case isItem:
@@ -79,7 +89,7 @@ func (o *observer) handover(server *declaration.Server) *handover {
 }
 
 func readHandover(server *declaration.Server, log *mcpLog) *handover {
-	h := &handover{server: server, listed: map[listEntry]time.Duration{}, answered: map[place]map[string]time.Duration{}, failed: map[string]bool{}}
+	h := &handover{server: server, listed: map[listEntry]time.Duration{}, answered: map[place]map[string]time.Duration{}, ofSkills: map[string]time.Duration{}, failed: map[string]bool{}}
 	// tasks has the place of the call that each task stands for, by the task's id.
 	tasks := map[string]place{}
 	for _, request := range log.requests {
@@ -89,7 +99,12 @@ func readHandover(server *declaration.Server, log *mcpLog) *handover {
 		method, answer := request.Method(), request.timelyAnswer()
 		kind := slices.IndexFunc(declaration.Kinds, func(kind declaration.Kind) bool { return kind.ListMethod() == method })
 		task := request.Body.Get("params.taskId").Str
+		_, file, isSkills := server.SkillAt(request.Body.Get("params.uri").Str)
 		switch use, isUse := useOf(server, request.Message); {
+		case isSkills && method == "resources/read" && answer.Get("result").Exists():
+			h.ofSkills[file.String()] = cmp.Or(h.ofSkills[file.String()], request.end)
+		case isSkills && method == "resources/read":
+			h.failed[file.String()] = true
 		case isUse:
 			at := place{server.Name, use.Kind, use.Key, use.AnswerName()}
 			h.addAnswer(at, answer, request.end)
@@ -100,6 +115,8 @@ func readHandover(server *declaration.Server, log *mcpLog) *handover {
 			h.failed[method] = true
 		case kind >= 0:
 			h.addList(declaration.Kinds[kind], answer, request.end)
+		case method == declaration.SkillList.ListMethod() || method == declaration.GetSkill:
+			h.addSkills(answer, request.end)
 		case declaration.IsHandshake(method):
 			h.greeted = cmp.Or(h.greeted, &request.end)
 		}
@@ -124,6 +141,18 @@ func (h *handover) addList(kind declaration.Kind, answer jsondoc.Doc, sent time.
 	for _, entry := range answer.Get("result." + string(kind)).ForEach {
 		key := entryIn(kind, entry)
 		h.listed[key] = cmp.Or(h.listed[key], sent)
+	}
+}
+
+func (h *handover) addSkills(answer jsondoc.Doc, sent time.Duration) {
+	uris := map[string]bool{answer.Get("result.skill.uri").Str: true}
+	for _, uri := range answer.Get("result.skills.#.uri").ForEach {
+		uris[uri.Str] = true
+	}
+	for _, skill := range h.server.Skills {
+		if path := skill.Source(h.server.Origin(), declaration.SkillDescription).String(); uris[skill.URI()] {
+			h.ofSkills[path] = cmp.Or(h.ofSkills[path], sent)
+		}
 	}
 }
 

@@ -16,12 +16,13 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // captured is a run with the prompt "Hello.", whose requests came a second apart.
 func captured(servers []*declaration.Server, exchanges ...*capture.Exchange) *capture.Capture {
-	c := &capture.Capture{Run: result.Facts{Mode: result.Scripted}, Design: capture.Design{Servers: servers, Prompt: "Hello."}, Exchanges: exchanges}
+	c := &capture.Capture{Run: result.Facts{Mode: result.Scripted}, Design: capture.Design{Origins: workspace.Origins{Servers: servers}, Prompt: "Hello."}, Exchanges: exchanges}
 	for _, server := range servers {
 		c.MCP = append(c.MCP, &capture.Message{Server: server.Name, FromApp: true, Body: `{"method":"tools/list"}`})
 	}

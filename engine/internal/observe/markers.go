@@ -37,9 +37,9 @@ func (c *conversation) markers() (map[string]result.MarkerSeen, error) {
 		seen.OnScreen, seen.Screen = c.observer.markerOnScreen(m)
 		markers[m.Name] = seen
 		if !seen.Seen {
-			losses = append(losses, loss{what: fmt.Sprintf("marker %q", m.Name), text: m.Word, unique: !m.Own})
+			losses = append(losses, loss{what: fmt.Sprintf("marker %q", m.Name), text: m.Word, unique: !m.Own, inList: isDescription(t.source.Source)})
 		} else if !seen.Whole && len(m.Sites) == 1 {
-			losses = append(losses, loss{what: t.source.String(), text: t.source.Value, kept: seen.Ranges})
+			losses = append(losses, loss{what: t.source.String(), text: t.source.Value, kept: seen.Ranges, inList: isDescription(t.source.Source)})
 		}
 	}
 	return markers, c.confirm(losses)
@@ -57,7 +57,8 @@ func (c *conversation) traces() []trace {
 		count := c.counter(m)
 		var holding []*sample
 		t.copies = make([]int, len(c.requests))
-		for _, s := range c.samples {
+		samples := c.samplesFor(c.observer.byPath[m.Sites[0].Path])
+		for _, s := range samples {
 			if n := count(s); n > 0 {
 				holding = append(holding, s)
 				for _, r := range s.holders {
@@ -74,7 +75,7 @@ func (c *conversation) traces() []trace {
 		}
 		t.source = c.observer.byPath[m.Sites[0].Path]
 		if _, known := aligned[t.source]; !known {
-			aligned[t.source] = c.fullest(t.source, c.samples)
+			aligned[t.source] = c.fullest(t.source, samples)
 		}
 		t.fullest = aligned[t.source]
 	}
@@ -90,7 +91,7 @@ func (c *conversation) bestSite(m marker.Placed, holding []*sample) (best *sourc
 			if _, wasSent := c.observer.sentAt(s.Source, s.Value); !wasSent {
 				continue
 			}
-			samples = c.samples
+			samples = c.samplesFor(s)
 		}
 		if found := c.fullest(s, samples); best == nil || found.Whole || found.Beats(fullest.Copy) {
 			best, fullest = s, found

@@ -15,7 +15,7 @@ import (
 
 // Mask takes the app's own text out of a capture, and keeps what an observation
 // rests on: the structure of the requests, the user's and the model's words, and
-// every line that holds a server's text or offers one of its tools.
+// every line that holds a server's or a workspace's text, or offers one of their tools or skills.
 // If the options have a crash judged, the app's error stays too.
 func Mask(c *capture.Capture, options Options) {
 	for _, probe := range c.Probes {
@@ -193,11 +193,15 @@ func (m *masker) learnText(text wire.Text, offers []toolaccess.Offer) {
 func (m *masker) serverSpans(text string) (spans []align.Span) {
 	in := &sample{Text: wire.Text{Value: text}}
 	seen := in.seen()
+	spans = m.observer.skillSpans(in)
 	for _, whole := range m.whole {
 		spans = append(spans, whole.Occurrences(seen)...)
 	}
 	for _, s := range m.observer.sources {
 		if len(s.Value) < minMasked && !s.IsInstructions() && s.Value != text {
+			if isFiled(s.Source) {
+				spans = append(spans, findFile(s, in).Spans...)
+			}
 			continue
 		}
 		whole := s.sent().Occurrences(seen)

@@ -74,7 +74,7 @@ func (c *conversation) labelSearches() {
 	calls := map[string][]string{}
 	for _, step := range c.steps {
 		for _, single := range script.Singly([]script.Step{step}) {
-			if slices.Contains([]script.Verb{script.Call, script.Read, script.Resources, script.Templates}, single.Verb) {
+			if slices.Contains([]script.Verb{script.Call, script.Read, script.Skill, script.Resources, script.Templates}, single.Verb) {
 				calls[step.Label] = append(calls[step.Label], c.observer.ends[single.Label].Call)
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -33,10 +34,11 @@ type Options struct {
 type observer struct {
 	capture *capture.Capture
 	catalog *toolaccess.Catalog
-	// sources are the servers' strings, in order. byPath and pool index them.
+	// sources are the strings of the servers and workspaces, in order. byPath and pool index them.
 	sources []*source
 	byPath  map[string]*source
 	pool    *pool
+	skills  []workspace.Skill
 	// markerWords has, by a string's path, the markers' words that occur in that string only.
 	markerWords map[string][]string
 	// messages are what the user typed.
@@ -120,9 +122,12 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 		Servers: map[string]result.ServerSeen{}, Replies: main.replies(options.Replies), ToolOrder: main.toolOrder(), Person: o.person(),
 		Crash: crashOf(o.capture), Requests: []result.Request{},
 	}
+	observed.Skills, observed.SkillCounts = main.skills()
 	for _, step := range o.capture.Script {
 		if subagent := o.conversations[step.Label]; step.Verb == script.Subagent && len(subagent.requests) > 0 {
-			observed.Subagents[step.Label], _, err = subagent.observe()
+			seen, _, err := subagent.observe()
+			seen.Skills, _ = subagent.skills()
+			observed.Subagents[step.Label] = seen
 			if err != nil {
 				return nil, fmt.Errorf("in the subagent of step %q: %w", step.Label, err)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -27,14 +28,14 @@ func staged(t *testing.T, prompt string, markers []marker.Marker, app func(s *de
 	server := &declaration.Server{Name: "s", Greeting: `{"instructions":"Orders are looked up by their number."}`, Items: map[declaration.Kind][]declaration.Item{}}
 	server.Declare(declaration.Tools, "a", `{"title":"Find","description":"Find an order. `+boilerplate+`"}`)
 	server.Declare(declaration.Tools, "b", `{"description":"Cancel an order. `+boilerplate+`"}`)
-	servers, placed, err := marker.Place("", []*declaration.Server{server}, markers)
+	marked, placed, err := marker.Place("", workspace.Origins{Servers: []*declaration.Server{server}}, markers)
 	if err != nil {
 		t.Fatal(err)
 	}
-	system, tools := app(servers[0])
+	system, tools := app(marked.Servers[0])
 	body := `{"system":` + jsondoc.Of(system) + `,"tools":` + tools + `,"messages":[{"role":"user","content":` + jsondoc.Of("<query>"+prompt+"</query>") + `}]}`
 	return &capture.Capture{
-		Run: result.Facts{Mode: result.Scripted}, Design: capture.Design{Servers: servers, Markers: placed, Prompt: prompt},
+		Run: result.Facts{Mode: result.Scripted}, Design: capture.Design{Origins: marked, Markers: placed, Prompt: prompt},
 		MCP:       []*capture.Message{{Server: "s", FromApp: true, Body: `{"method":"initialize"}`}},
 		Exchanges: []*capture.Exchange{{Kind: capture.Loop, Path: "/v1/messages", Body: body, Label: capture.Label{Conversation: capture.Main, After: script.Prompt}}},
 	}

@@ -47,16 +47,16 @@ func read(c *capture.Capture) (*observer, error) {
 		return nil, fmt.Errorf("the capture is damaged: %w", err)
 	}
 	o := &observer{
-		capture: c, catalog: toolaccess.NewCatalog(c.Servers, c.Way), byPath: map[string]*source{},
+		capture: c, catalog: toolaccess.NewCatalog(c.Servers, c.Way), byPath: map[string]*source{}, skills: c.Skills(),
 		conversations: map[string]*conversation{}, ends: stepEnds(c), logs: map[string]*mcpLog{},
 		messages: messagesOf(c), markerWords: markerWords(c.Markers), handovers: map[*declaration.Server]*handover{},
 	}
+	for _, text := range c.Texts() {
+		s := &source{Source: text.Source, Value: text.Value}
+		o.sources, o.byPath[s.String()] = append(o.sources, s), s
+	}
 	for _, server := range c.Servers {
 		o.logs[server.Name] = readLog(c, server.Name)
-		for _, text := range server.Texts() {
-			s := &source{Source: text.Source, Value: text.Value}
-			o.sources, o.byPath[s.String()] = append(o.sources, s), s
-		}
 		o.fillPlaceholders(server)
 	}
 	o.pool = newPool(o.sources)

@@ -161,10 +161,8 @@ func (m *masker) maskScreens(c *capture.Capture) {
 	var texts, words []string
 	if o := m.observer; o != nil && o.screens != nil {
 		texts = o.usersTexts()
-		for _, server := range c.Servers {
-			for _, text := range server.Prose() {
-				texts = append(texts, o.byPath[text.Source.String()].Value)
-			}
+		for _, text := range c.Prose() {
+			texts = append(texts, o.byPath[text.Source.String()].Value)
 		}
 		for _, placed := range c.Markers {
 			words = append(words, placed.Word)

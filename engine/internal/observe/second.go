@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,6 +25,8 @@ type loss struct {
 	kept       [][2]int
 	// unique says that nothing else in a request can hold the text, however short it is.
 	unique bool
+	// inList says that the text counts only in a list of skills.
+	inList bool
 }
 
 // probeLength is how many bytes of letters must be found for a reading to be doubted.
@@ -31,6 +34,13 @@ const probeLength = 24
 
 // confirm fails if the raw requests hold a text that is said to be lost, and nothing else in the study says the same.
 func (c *conversation) confirm(losses []loss) error {
+	within := func(inList bool) []loss {
+		return slices.DeleteFunc(slices.Clone(losses), func(l loss) bool { return l.inList != inList })
+	}
+	return cmp.Or(c.confirmIn(c.letters, within(false)), c.confirmIn(c.lettersOfLists, within(true)))
+}
+
+func (c *conversation) confirmIn(raw func() string, losses []loss) error {
 	if len(losses) == 0 {
 		return nil
 	}
@@ -38,13 +48,13 @@ func (c *conversation) confirm(losses []loss) error {
 	for i, l := range losses {
 		probes[i] = l.probes()
 	}
-	inRequests := countProbes(c.letters(), slices.Concat(probes...))
+	inRequests := countProbes(raw(), slices.Concat(probes...))
 	var inStudy map[string]int
 	for i, l := range losses {
 		own := letters(l.text)
-		doubted := l.unique && own != "" && strings.Contains(c.letters(), own) && strings.Count(c.observer.studyLetters(), own) <= c.observer.timesSent(l.text)
+		doubted := l.unique && own != "" && strings.Contains(raw(), own) && strings.Count(c.observer.studyLetters(), own) <= c.observer.timesSent(l.text)
 		for _, probe := range probes[i] {
-			if inRequests[probe] == 0 || l.kept != nil && align.Index(c.letters(), own) < 0 {
+			if inRequests[probe] == 0 || l.kept != nil && align.Index(raw(), own) < 0 {
 				continue
 			}
 			if inStudy == nil {
@@ -120,10 +130,21 @@ func (c *conversation) letters() string {
 	return c.rawLetters
 }
 
-// studyLetters are those of all that the servers, the user and the script can say.
+// studyLetters are those of all that the servers, the workspaces, the user and the script can say.
 func (o *observer) studyLetters() string {
 	if o.ownLetters == "" {
-		said := []any{o.capture.Servers, script.Messages(o.capture.Prompt, o.capture.Script)}
+		said := []any{script.Messages(o.capture.Prompt, o.capture.Script)}
+		// A skill has its description in several fields, and must say it only once here.
+		for _, server := range o.capture.Servers {
+			bare := *server
+			bare.Skills = nil
+			said = append(said, bare)
+		}
+		for _, s := range o.sources {
+			if isFiled(s.Source) {
+				said = append(said, s.Value)
+			}
+		}
 		for _, conversation := range o.conversations {
 			for _, step := range script.Singly(conversation.steps) {
 				said = append(said, step.Arguments, step.URI)

@@ -11,7 +11,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 )
 
-// source is one of a server's strings, as it was sent.
+// source is one string of a server or a workspace, as it was sent.
 type source struct {
 	declaration.Source
 	Value string

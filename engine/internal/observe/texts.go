@@ -42,11 +42,15 @@ func (c *conversation) texts() (map[string]result.TextSeen, error) {
 			continue
 		}
 		texts[s.String()] = c.describe(s, f.first, f.fullest)
-		if !f.fullest.Whole {
+		switch {
+		case f.fullest.Whole:
+		case isFiled(s.Source):
+			err = cmp.Or(err, c.confirmFiled(s, f.fullest.Kept))
+		default:
 			losses = append(losses, loss{what: s.String(), text: s.Value, kept: f.fullest.Ranges})
 		}
 	}
-	return texts, c.confirm(losses)
+	return texts, cmp.Or(err, c.confirm(losses))
 }
 
 // findTexts looks for all prose without the help of markers. Prose repeats itself, so each
@@ -58,10 +62,20 @@ func (c *conversation) findTexts() (finds, error) {
 	}
 	all := finds{}
 	places := map[place][]*source{}
-	for _, server := range c.observer.capture.Servers {
-		for _, text := range server.Prose() {
-			s := c.observer.byPath[text.Source.String()]
-			all[s], places[placeOf(text.Source)] = found{}, append(places[placeOf(text.Source)], s)
+	var files []*source
+	for _, text := range c.observer.capture.Prose() {
+		s := c.observer.byPath[text.Source.String()]
+		all[s] = found{}
+		if !isFiled(s.Source) {
+			places[placeOf(text.Source)] = append(places[placeOf(text.Source)], s)
+		} else if !isDescription(s.Source) {
+			files = append(files, s)
+		}
+	}
+	c.findFiles(files, all)
+	for i, l := range c.listings() {
+		if of := c.observer.descriptionOf(c.observer.skills[i]); l.description.first != nil && !c.observer.skills[i].Filler {
+			all[of] = l.description
 		}
 	}
 	for _, d := range c.deliveries() {

@@ -1,11 +1,13 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/tokens"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -46,16 +48,17 @@ func (c *conversation) tokens() *result.Tokens {
 			}
 		}
 	}
-	// stepOf has the call or read step that each sample is the result of.
+	// stepOf has the call, read or skill step that each sample is the result of.
 	stepOf := map[*sample]string{}
 	for _, step := range script.Singly(c.steps) {
-		if step.Verb != script.Call && step.Verb != script.Read {
+		if step.Verb != script.Call && step.Verb != script.Read && step.Verb != script.Skill {
 			continue
 		}
 		tokens.Results[step.Label] = 0
 		calls := c.observer.ends[step.Label].Calls()
 		for _, s := range c.samples {
-			if s.Answers(calls...) {
+			// Some apps put a skill into a message of their own.
+			if s.Answers(calls...) || step.Verb == script.Skill && s.Place == wire.User && s.first.label.Step == step.Label {
 				stepOf[s] = step.Label
 			}
 		}
@@ -75,7 +78,39 @@ func (c *conversation) tokens() *result.Tokens {
 			}
 		}
 	}
+	tokens.Upfront += c.filedCost(counter)
 	return tokens
+}
+
+// filedCost counts what the request before the first step holds of files, hooks and the entries of skills.
+func (c *conversation) filedCost(counter tokenCounter) (total int) {
+	spans := map[*sample][]align.Span{}
+	if len(c.observer.capture.Workspaces) > 0 {
+		texts, _ := c.findTexts() // an error is about a server's instructions
+		for s, f := range texts {
+			if isFiled(s.Source) {
+				spans[f.fullest.in] = append(spans[f.fullest.in], f.fullest.Spans...)
+			}
+		}
+	}
+	for i, l := range c.listings() {
+		spans[l.description.fullest.in] = append(spans[l.description.fullest.in], l.description.fullest.Spans...)
+		for _, in := range l.samples {
+			for _, entry := range c.observer.skills[i].ListedIn(in.Value) {
+				spans[in] = append(spans[in], align.Span{entry.From, entry.To})
+			}
+		}
+	}
+	for _, in := range c.ready().samples {
+		// Texts that are alike share a copy, which costs only once.
+		slices.SortFunc(spans[in], func(a, b align.Span) int { return cmp.Or(a[0]-b[0], b[1]-a[1]) })
+		counted := 0
+		for _, span := range spans[in] {
+			total += counter.count(in.Value[min(span[1], max(counted, span[0])):span[1]])
+			counted = max(counted, span[1])
+		}
+	}
+	return total
 }
 
 // partCost counts the servers' tool offers in a part, and their instructions where no offer includes them.

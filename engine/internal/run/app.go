@@ -22,16 +22,18 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/stub"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // app is the app under test. It starts the app's processes, one after another, in one home.
 type app struct {
-	ctx    context.Context
-	agent  Agent
-	stubs  []*stub.Stub
-	router *router
-	output *output
+	ctx        context.Context
+	agent      Agent
+	stubs      []*stub.Stub
+	furnishing furnishing
+	router     *router
+	output     *output
 	// sealed says that the app is to see none of the user's files.
 	sealed bool
 	// more says that the script has turns that could go to a running process.
@@ -59,12 +61,13 @@ type process struct {
 	exit   sandbox.Exit
 }
 
-func newApp(ctx context.Context, agent Agent, scenario *study.Scenario, stubs []*stub.Stub, router *router, output *output) *app {
+func newApp(ctx context.Context, agent Agent, scenario *study.Scenario, workspaces []*workspace.Workspace, stubs []*stub.Stub, router *router, output *output) *app {
 	return &app{
 		ctx: ctx, agent: agent, stubs: stubs, router: router, output: output,
-		sealed: !agent.Declared.MayUseFiles && !scenario.MayUseFiles,
+		furnishing: furnishing{workspaces, agent.Recipe.Workspace.Places, router.recorder},
+		sealed:     !agent.Declared.MayUseFiles && !scenario.MayUseFiles,
 		more: slices.ContainsFunc(scenario.Script, func(step script.Step) bool {
-			return step.Verb == script.Say || step.Verb == script.Pick || step.Interrupt
+			return step.Verb == script.Say || step.Verb == script.Pick || step.Verb == script.Invoke || step.Interrupt
 		}),
 	}
 }
@@ -80,7 +83,7 @@ func (a *app) Begin(turn scripted.Turn) (ended <-chan error, restarted bool, err
 	}
 	if a.process != nil && turn.Verb.ByUser() && turn.Verb != script.Resume {
 		launch := a.process.launch
-		launch.Prompt, launch.Pick, launch.Mention = turn.Text, turn.Pick, turn.Mention
+		launch.Prompt, launch.Pick, launch.Mention, launch.Invoke = turn.Text, turn.Pick, turn.Mention, turn.Invoke
 		next, err := a.agent.Recipe.Start(launch)
 		if err != nil {
 			return nil, false, err
@@ -107,6 +110,9 @@ func (a *app) Interrupt() {
 		a.process.box.Interrupt()
 	}
 }
+
+// Folder implements scripted.App.
+func (a *app) Folder() string { return string(a.scratch) }
 
 // Working implements scripted.App.
 func (a *app) Working() bool { return a.process != nil && a.process.box.Working() }
@@ -170,6 +176,9 @@ func (a *app) makeScratch(ca []byte) (err error) {
 	if err == nil {
 		a.scratch, err = newScratch(place, ca)
 	}
+	if err == nil {
+		err = a.furnishing.write(a.scratch, a.agent.Recipe.Title)
+	}
 	return err
 }
 
@@ -205,7 +214,7 @@ func (a *app) openBox(turn scripted.Turn) (*sandbox.Box, error) {
 // launch is the recipe's input for a turn.
 func (a *app) launch(turn scripted.Turn, box *sandbox.Box) recipe.Launch {
 	launch := recipe.Launch{
-		Prompt: turn.Text, Pick: turn.Pick, Resume: turn.Verb != script.Prompt, More: a.more,
+		Prompt: turn.Text, Pick: turn.Pick, Invoke: turn.Invoke, Resume: turn.Verb != script.Prompt, More: a.more,
 		Home: a.scratch.home(), CA: a.scratch.certificate(), Key: DummyKey, Conversation: a.output.conversation.ID(),
 		Shared: a.seesParents(),
 	}
@@ -220,6 +229,7 @@ func (a *app) launch(turn scripted.Turn, box *sandbox.Box) recipe.Launch {
 			Env: s.Declared.Env, Headers: s.Declared.Headers,
 		})
 	}
+	a.furnishing.addTo(&launch, a.view.engine, address)
 	return launch
 }
 
@@ -278,7 +288,7 @@ func (a *app) command(p *process, args []string, env ...map[string]string) sandb
 // serve answers a process's connections until it has ended.
 func (a *app) serve(p *process, authority *proxy.Authority) {
 	intercepting := proxy.Serve(p.box.Proxy, authority, a.router, a.router.handshake)
-	mcp := &http.Server{Handler: stub.Handler(a.stubs), ErrorLog: log.New(io.Discard, "", 0), ReadHeaderTimeout: time.Minute}
+	mcp := &http.Server{Handler: a.furnishing.serveHooks(stub.Handler(a.stubs)), ErrorLog: log.New(io.Discard, "", 0), ReadHeaderTimeout: time.Minute}
 	go func() { _ = mcp.Serve(p.box.MCP) }() // it ends with an error on Close
 	p.exit = p.box.Wait()
 	p.driver.Close()

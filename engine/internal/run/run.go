@@ -62,7 +62,7 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 		stubs = append(stubs, stub.New(ctx, server, recorder))
 	}
 	router := &router{ctx: ctx, abort: abort, agent: agent, recorder: recorder}
-	app := newApp(ctx, agent, scenario, stubs, router, &output{abort: abort, conversation: driver.NewIDWatcher(agent.Recipe.Conversation)})
+	app := newApp(ctx, agent, scenario, c.Workspaces, stubs, router, &output{abort: abort, conversation: driver.NewIDWatcher(agent.Recipe.Conversation)})
 	player := scripted.New(app, agent.Recipe, &c.Design, stubs, recorder)
 	router.player = player
 

@@ -94,7 +94,7 @@ func (s scratch) environment(proxy string, layers ...map[string]string) (env []s
 	return env
 }
 
-// write writes the recipe's files and the agent's own.
+// write writes the recipe's files and the agent's own. A script of the recipe's can be run.
 func (s scratch) write(fromRecipe, fromAgent map[string]string) error {
 	root, err := os.OpenRoot(string(s))
 	if err != nil {
@@ -115,7 +115,11 @@ func (s scratch) write(fromRecipe, fromAgent map[string]string) error {
 		}
 	}
 	for path, content := range files {
-		err = errors.Join(err, root.MkdirAll(filepath.Dir(path), 0o700), root.WriteFile(path, []byte(content), 0o600))
+		mode := os.FileMode(0o600)
+		if strings.HasPrefix(fromRecipe[path], "#!") {
+			mode = 0o700
+		}
+		err = errors.Join(err, root.MkdirAll(filepath.Dir(path), 0o700), root.WriteFile(path, []byte(content), mode))
 	}
 	return err
 }

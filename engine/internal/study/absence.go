@@ -9,6 +9,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // unsentText is what a run observes of a text or a piece of media that nobody sent, without the fields that say so.
@@ -26,7 +27,7 @@ func (c wantChecker) checkAbsences(root []cue.Value) {
 		conversations = slices.Concat(conversations, c.within(c.within(root, "subagents"), subagent.Label))
 	}
 	canBeSent := func(source declaration.Source) bool {
-		return c.canBeSent(declaration.Named(c.marked.servers(), source.Origin.Name), source)
+		return c.canBeSent(declaration.Named(c.marked.origins().Servers, source.Origin.Name), source)
 	}
 	c.refuseUnsent(c.within(conversations, "markers"), c.marked.markers, canBeSent)
 	c.refuseUnsent(c.within(root, "texts"), c.marked.prose, canBeSent)
@@ -59,6 +60,6 @@ func (c wantChecker) refuseUnsent(wants []cue.Value, sources sourcesByName, canB
 // canBeSent is false of a text that only a call brings, if no step makes that call. An app may read a resource or get a prompt by itself.
 func (c wantChecker) canBeSent(server *declaration.Server, text declaration.Source) bool {
 	kind, _, _, _ := text.Item()
-	needsCall := kind == declaration.Tools && text.Answer() != "" || server.CallBefore(text) != ""
+	needsCall := workspace.EventOf(text) == workspace.AfterTool || server != nil && (kind == declaration.Tools && text.Answer() != "" || server.CallBefore(text) != "")
 	return !needsCall || len(script.Asking(c.scenario.Script, server, text)) > 0
 }

@@ -17,7 +17,7 @@ func alteredFields(old, now *Scenario, a, b *Agent) (altered []string) {
 		altered = append(altered, fmt.Sprintf("version %s -> %s", a.Version, b.Version))
 	}
 	before, after := runFields(old, a), runFields(now, b)
-	if !slices.Equal(old.serverDigests(a), now.serverDigests(b)) {
+	if !slices.Equal(old.originDigests(a), now.originDigests(b)) {
 		before["servers"], after["servers"] = serverFields(old.ServersFor(a)), serverFields(now.ServersFor(b))
 	}
 	jsondoc.Compare(jsondoc.Of(before), jsondoc.Of(after), func(path, was, is string) {

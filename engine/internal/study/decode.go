@@ -25,6 +25,7 @@ func (l *loader) decode() {
 		s.Agents = append(s.Agents, l.agent(name, value, apps))
 	}
 	servers := l.servers()
+	workspaces := l.workspaces(servers)
 	if len(l.problems) > 0 {
 		return
 	}
@@ -32,7 +33,7 @@ func (l *loader) decode() {
 	values := map[*Scenario]cue.Value{}
 	for name, value := range fields(field(l.root, "scenarios")) {
 		distrusted := len(s.Untrusted)
-		scenario := l.scenario(name, value, servers)
+		scenario := l.scenario(name, value, servers, workspaces)
 		scenario.MayUseFiles = len(s.Untrusted) > distrusted
 		s.Scenarios, values[scenario] = append(s.Scenarios, scenario), value
 		runs += min(scenario.Repeats, limits.Runs+1) * len(scenario.Agents)

@@ -12,6 +12,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // A want that is about a marker, tool or step that the scenario lacks could never fail, so its names are checked.
@@ -63,8 +64,8 @@ func (l *loader) checkWant(e *Expectation, scenario *Scenario, marked markedText
 	for _, subagent := range subagents {
 		c.conversation(c.within(c.within(root, "subagents"), subagent.Label), subagent.Steps)
 	}
-	c.keys(c.within(c.within(root, "tokens"), "results"), declare("call or read step", func() []string {
-		return labels(stepsOf(script.Singly(scenario.Script), script.Call, script.Read))
+	c.keys(c.within(c.within(root, "tokens"), "results"), declare("call, read or skill step", func() []string {
+		return labels(stepsOf(script.Singly(scenario.Script), script.Call, script.Read, script.Skill))
 	}))
 	c.keys(c.within(root, "replies"), declare("step of the model's", func() []string {
 		return labels(slices.DeleteFunc(script.Singly(scenario.Script), func(step script.Step) bool { return !step.GetsReply() }))
@@ -91,7 +92,7 @@ func (l *loader) checkWant(e *Expectation, scenario *Scenario, marked markedText
 	c.texts(c.within(elementsOf(c.within(root, "requests")), "step"), stepNames(scenario.Script))
 }
 
-// conversation checks what wants say about the markers and tools of one conversation.
+// conversation checks what wants say about the markers, tools and skills of one conversation.
 func (c wantChecker) conversation(wants []cue.Value, steps []script.Step) {
 	markers := c.keys(c.within(wants, "markers"), declare("marker", func() []string { return names(c.scenario.Markers, markerName) }))
 	tools := c.keys(c.within(wants, "tools"), declare("named tool", func() (named []string) {
@@ -104,7 +105,10 @@ func (c wantChecker) conversation(wants []cue.Value, steps []script.Step) {
 		}
 		return named
 	}))
-	c.keys(c.within(slices.Concat(markers, tools), "during"), stepNames(steps))
+	skills := c.keys(c.within(wants, "skills"), declare("named skill", func() []string {
+		return names(slices.DeleteFunc(c.scenario.Skills(), func(skill workspace.Skill) bool { return skill.Filler }), workspace.Skill.Ref)
+	}))
+	c.keys(c.within(slices.Concat(markers, tools, skills), "during"), stepNames(steps))
 	c.texts(c.within(tools, "landsOn"), c.tools)
 }
 

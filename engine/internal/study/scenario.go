@@ -16,7 +16,7 @@ import (
 
 func scenarioName(scenario *Scenario) string { return scenario.Name }
 
-func (l *loader) scenario(name string, value cue.Value, servers []declaredServer) *Scenario {
+func (l *loader) scenario(name string, value cue.Value, servers []declaredServer, workspaces []declaredWorkspace) *Scenario {
 	before := len(l.problems)
 	scenario := &Scenario{
 		Name:    name,
@@ -31,14 +31,18 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 	l.checkTypable(scenario, field(value, "prompt"), scenario.Prompt)
 	measures := names(elements(field(value, "measure")), text)
 	scenario.Measure = Measure{Texts: slices.Contains(measures, "texts"), Tokens: slices.Contains(measures, "tokens")}
-	scenario.declared = choose(l, field(value, "servers"), "server", servers, func(s declaredServer) string { return s.Name })
+	scenario.declared = chooseOrigins(l, field(value, "servers"), "server", servers, func(s declaredServer) string { return s.Name })
 	scenario.declared = l.omit(scenario.declared, field(value, "omit"))
 	for _, server := range scenario.declared {
 		scenario.Servers = append(scenario.Servers, server.Server)
 	}
-	if len(l.study.Agents) == 0 || len(servers) == 0 {
-		l.report(value, "a scenario needs an agent and a server")
+	for _, w := range chooseOrigins(l, field(value, "workspaces"), "workspace", workspaces, func(w declaredWorkspace) string { return w.Name }) {
+		scenario.Workspaces, scenario.workspaceDigests = append(scenario.Workspaces, w.Workspace), append(scenario.workspaceDigests, w.digest)
 	}
+	if len(l.study.Agents) == 0 || len(scenario.Holders()) == 0 && len(l.problems) == before {
+		l.report(value, "a scenario needs an agent, and a server or a workspace")
+	}
+	l.checkWorkspaces(scenario, value)
 	for _, agent := range scenario.Agents {
 		for _, server := range scenario.Servers {
 			l.checkRecipeHeeds(agent, server)
@@ -127,10 +131,11 @@ func (l *loader) noteInventedResults(scenario *Scenario, steps cue.Value) {
 
 // placeAndRead checks that the markers can be placed, and reads the script.
 func (l *loader) placeAndRead(scenario *Scenario, value cue.Value) []script.Step {
-	if _, _, err := marker.Place(scenario.Name, scenario.Servers, scenario.Markers); err != nil {
+	if marked, _, err := marker.Place(scenario.Name, scenario.Origins, scenario.Markers); err != nil {
 		l.report(fieldOr(field(field(value, "markers"), err.Marker), err.Field), "%s", err.Message)
 	} else {
 		l.checkSearch(scenario, field(value, "markers"))
+		l.guardMarked(scenario.Workspaces, marked.Workspaces, field(value, "markers"))
 	}
 	return (&scriptReader{loader: l, scenario: scenario, uses: map[string]int{}}).steps(field(value, "script"))
 }
@@ -148,7 +153,7 @@ func (l *loader) checkSearch(scenario *Scenario, markers cue.Value) {
 		case scenario.Live:
 			l.report(at, "a search needs the scripted model")
 		default:
-			if _, _, err := marker.Place(scenario.Name, scenario.Servers, marker.Probing(scenario.Markers, m.Length-1)); err != nil {
+			if _, _, err := marker.Place(scenario.Name, scenario.Origins, marker.Probing(scenario.Markers, m.Length-1)); err != nil {
 				l.report(at, "a search has to make the string shorter, and cannot: %s", err.Message)
 			}
 		}

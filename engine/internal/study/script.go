@@ -13,6 +13,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // scriptReader reads one scenario's steps.
@@ -41,7 +42,7 @@ func (r *scriptReader) steps(list cue.Value) (steps []script.Step) {
 
 // modifiers are the further fields of a step, and the verbs that take them.
 var modifiers = map[string][]script.Verb{
-	"arguments": {script.Call, script.Pick}, "uri": {script.Read, script.Mention}, "type": {script.Subagent},
+	"arguments": {script.Call, script.Pick}, "uri": {script.Read, script.Mention}, "type": {script.Subagent}, "args": {script.Invoke},
 	"interrupt": {script.Call}, "refuse": {script.Call}, "form": {script.Call},
 }
 
@@ -49,7 +50,7 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 	object := field(value, string(verb))
 	step := script.Step{
 		Verb: verb, Label: r.label(verb, value), Object: text(object),
-		Arguments: document(field(value, "arguments")), URI: text(field(value, "uri")), Type: text(field(value, "type")),
+		Arguments: document(field(value, "arguments")), URI: text(field(value, "uri")), Type: text(field(value, "type")), Args: text(field(value, "args")),
 		Interrupt: isTrue(field(value, "interrupt")), Refuse: isTrue(field(value, "refuse")), Form: document(field(value, "form")),
 	}
 	if len(present(value, "interrupt", "refuse", "form")) > 1 {
@@ -64,6 +65,11 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 	servers := r.scenario.Servers
 	serverNames := names(servers, func(server *declaration.Server) string { return server.Name })
 	switch server, key := step.Ref(); {
+	case verb == script.Skill || verb == script.Invoke:
+		r.checkSkillStep(value, step)
+	case verb == script.Read && step.URI == "" && workspace.Named(r.scenario.Workspaces, server) != nil:
+		files := workspace.Named(r.scenario.Workspaces, server).Readable()
+		r.loader.known(object, "file", step.Object, names(files, func(file declaration.Text) string { return file.Source.String() }))
 	case verb == script.Find && key == "*":
 		r.loader.known(object, "server", server, serverNames)
 	case verb == script.Find || verb == script.Call:
@@ -94,7 +100,7 @@ func (r *scriptReader) step(verb script.Verb, value cue.Value) script.Step {
 		r.loader.report(field(value, "interrupt"), "the call would be over before the interrupt; give its tool a trigger that waits or hangs")
 	}
 	for _, m := range r.scenario.Markers {
-		if quoted := string(jsondoc.Of(m.Text)); m.Text != "" && strings.Contains(string(step.Arguments)+step.URI, quoted[1:len(quoted)-1]) {
+		if quoted := string(jsondoc.Of(m.Text)); m.Text != "" && strings.Contains(string(step.Arguments)+step.URI+step.Args, quoted[1:len(quoted)-1]) {
 			r.loader.report(value, "the script may not utter the text of marker %q: an echo of it would look like a sighting", m.Name)
 		}
 	}

@@ -89,6 +89,9 @@ func (l *loader) server(server *declaration.Server, value cue.Value) *declaratio
 			}
 		}
 	}
+	for _, skill := range l.skills(server.Origin(), value, map[string]cue.Value{}) {
+		server.Skills = append(slices.DeleteFunc(server.Skills, func(recorded declaration.Skill) bool { return recorded.Key == skill.Key }), skill)
+	}
 	l.access(server, value)
 	server.OnlyFor = l.audiences(server, field(value, "onlyFor"))
 	if barred := l.audiences(server, field(value, "notFor")); server.NotFor == nil {
@@ -107,7 +110,7 @@ func greeting(server *declaration.Server, value cue.Value) jsondoc.Doc {
 	doc := server.Greeting.WithDefault("protocolVersion", `""`).WithDefault("capabilities", "{}")
 	// A recording's capabilities stand, with those that the study's additions need.
 	for name, capability := range server.InferCapabilities().Parse().ForEach {
-		if server.Greeting == "" || len(server.Items[declaration.Kind(name.Str)]) > 0 {
+		if server.Greeting == "" || len(server.Items[declaration.Kind(name.Str)]) > 0 || name.Str != string(declaration.Tools) && field(value, "skills").Exists() {
 			doc = doc.WithDefault("capabilities."+name.Str, jsondoc.Doc(capability.Raw))
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -85,8 +86,8 @@ type Scenario struct {
 	// Title and Source are for readers, and may be "".
 	Title, Source string
 	Agents        []*Agent
-	// Servers have all that any of the agents gets. ServersFor has what one of them does.
-	Servers []*declaration.Server
+	// The Servers of Origins have all that any of the agents gets. ServersFor has what one of them does.
+	workspace.Origins
 	Markers []marker.Marker
 	Prompt  string
 	Script  []script.Step
@@ -100,7 +101,8 @@ type Scenario struct {
 	Expectations []*Expectation
 	Questions    []*Question
 
-	declared []declaredServer
+	declared         []declaredServer
+	workspaceDigests []string
 	// judgesCrashOf names the agents for which a want names crash.
 	judgesCrashOf []string
 }
@@ -139,23 +141,28 @@ type Expectation struct {
 // ServersFor lists the servers as an agent gets them. A recording can differ from client to client.
 func (s *Scenario) ServersFor(agent *Agent) (servers []*declaration.Server) {
 	for _, server := range s.declared {
-		servers = append(servers, cmp.Or(server.views[agent.Name], &server).Server)
+		given := cmp.Or(server.views[agent.Name], &server).Server
+		if at := slices.IndexFunc(s.Workspaces, func(w *workspace.Workspace) bool { return slices.Contains(w.Servers, given.Name) }); at >= 0 {
+			given = given.Clone()
+			given.Plugin = s.Workspaces[at].Name
+		}
+		servers = append(servers, given)
 	}
 	return servers
 }
 
 // Design places the scenario's markers. length is that of a probe of its search, and else 0.
 func (s *Scenario) Design(agent *Agent, length int) capture.Design {
-	servers, placed, err := marker.Place(s.Name, s.ServersFor(agent), marker.Probing(s.Markers, length))
+	marked, placed, err := marker.Place(s.Name, workspace.Origins{Servers: s.ServersFor(agent), Workspaces: s.Workspaces}, marker.Probing(s.Markers, length))
 	if err != nil {
 		return capture.Design{} // loading has placed them once, so only a damaged probe's length does not fit
 	}
-	return capture.Design{Servers: servers, Markers: placed, Prompt: s.Prompt, Script: s.Script}
+	return capture.Design{Origins: marked, Markers: placed, Prompt: s.Prompt, Script: s.Script}
 }
 
 // Inputs is a digest of all that the study decides about a run, except the app's version.
 func (s *Scenario) Inputs(agent *Agent) string {
-	return digest([]any{s.Name, s.serverDigests(agent), s.Markers, s.Prompt, s.Script, agent})
+	return digest([]any{s.Name, s.originDigests(agent), s.Markers, s.Prompt, s.Script, agent})
 }
 
 // Basis is Inputs with all else that decides an agent's findings: what is measured, expected and asked.
@@ -174,8 +181,8 @@ func (s *Scenario) Basis(agent *Agent) string {
 	return digest([]any{s.Inputs(agent), s.Measure, s.Repeats, expected})
 }
 
-func (s *Scenario) serverDigests(agent *Agent) []string {
-	return names(s.declared, func(server declaredServer) string { return cmp.Or(server.views[agent.Name], &server).digest })
+func (s *Scenario) originDigests(agent *Agent) []string {
+	return append(names(s.declared, func(server declaredServer) string { return cmp.Or(server.views[agent.Name], &server).digest }), s.workspaceDigests...)
 }
 
 // Timed reports whether the scenario measures timing on an agent, and so needs the machine to itself.

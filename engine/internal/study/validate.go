@@ -27,7 +27,7 @@ func (l *loader) definition(name string) cue.Value {
 // validate checks the study against #Study. Wants, answers, rates and recipes are constraints, and are checked later.
 func (l *loader) validate() {
 	if l.root.IncompleteKind() != cue.StructKind && l.root.Err() == nil {
-		l.report(l.root, "a study is a struct with a title, agents, servers and scenarios")
+		l.report(l.root, "a study is a struct with a title, agents, servers or workspaces, and scenarios")
 		return
 	}
 	unified := l.withSampleRuns(l.root).Unify(l.definition("Study"))

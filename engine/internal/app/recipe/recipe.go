@@ -42,6 +42,7 @@ type Recipe struct {
 	Controls
 	Needs
 	Quirks
+	Workspace Workspace
 
 	// App is the recipe's name, and Settings are what it was read for.
 	App      string   `json:"-"`

@@ -22,6 +22,11 @@ type Launch struct {
 	// Mention and Form are for the terminal.
 	Mention *Mention `json:"mention,omitempty"`
 	Form    []Field  `json:"form"`
+	// Furnished says that the run has a workspace. Hooks are those that belong to no plugin.
+	Furnished bool        `json:"furnished"`
+	Hooks     []Hook      `json:"hooks,omitempty"`
+	Plugins   []Plugin    `json:"plugins,omitempty"`
+	Invoke    *Invocation `json:"invoke,omitempty"`
 }
 
 // Pick is an MCP prompt that the user picks.

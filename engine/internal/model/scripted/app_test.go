@@ -20,6 +20,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // app is an agent app without a process or a network, so that its runs take fake time.
@@ -53,6 +54,8 @@ type app struct {
 
 func (*app) Interrupt()                   {}
 func (*app) Intend(scripted.Intent) error { return nil }
+
+func (a *app) Folder() string { return "/run" }
 
 func (a *app) Working() bool { return a.busy.Load() }
 
@@ -215,7 +218,7 @@ func play(t *testing.T, a *app, server *declaration.Server, tools ...string) (f 
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 		defer cancel()
-		f.Capture = &capture.Capture{Design: capture.Design{Servers: []*declaration.Server{server}, Prompt: "Hello.", Script: a.steps}}
+		f.Capture = &capture.Capture{Design: capture.Design{Origins: workspace.Origins{Servers: []*declaration.Server{server}}, Prompt: "Hello.", Script: a.steps}}
 		for _, tool := range tools {
 			f.Script = append(f.Script, script.Step{Verb: script.Call, Label: tool, Object: "shop/" + tool})
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // conversation is the main loop or a subagent's. Between steps it holds the
@@ -84,6 +85,7 @@ func (c *conversation) take(ctx context.Context, steps []script.Step) error {
 		}
 		c.label.Step, c.label.After = step.Label, step.Verb.AsAfter()
 		end := capture.StepEnd{Label: step.Label}
+		origin, _ := step.Ref()
 		var err error
 		switch {
 		case step.Verb.ByUser():
@@ -107,6 +109,10 @@ func (c *conversation) take(ctx context.Context, steps []script.Step) error {
 			end.Outcome, err = c.compactStep(ctx)
 		case step.Verb == script.Subagent:
 			end.Outcome, err = c.subagentStep(ctx, step, &end)
+		case step.Verb == script.Skill:
+			err = c.skillStep(ctx, step, &end)
+		case workspace.Named(c.player.design.Workspaces, origin) != nil:
+			err = c.fileStep(ctx, step, workspace.Named(c.player.design.Workspaces, origin), &end)
 		default:
 			err = c.resourceStep(ctx, step, &end)
 		}

@@ -30,15 +30,18 @@ type App interface {
 	Intend(intent Intent) error
 	// Working reports whether the app is using a processor or waiting for one.
 	Working() bool
+	// Folder is the run's own, which holds the app's home and working folder.
+	Folder() string
 }
 
 // Turn is what the user does next.
 type Turn struct {
-	// Verb is Prompt, Say, Resume, Pick, Mention or Compact, or Login with a server's name as the Text.
+	// Verb is Prompt, Say, Resume, Pick, Mention, Invoke or Compact, or Login with a server's name as the Text.
 	Verb    script.Verb
 	Text    string
 	Pick    *recipe.Pick
 	Mention *recipe.Mention
+	Invoke  *recipe.Invocation
 }
 
 // Player plays the model and the user in one run.

@@ -17,7 +17,7 @@ import (
 func (c *conversation) beginTurn(ctx context.Context, turn Turn) error {
 	c.label.Turn++
 	c.cutShort = false
-	if turn.Text != "" {
+	if turn.Text != "" && turn.Invoke == nil { // an app puts the skill in the place of its command
 		c.player.locked(func() { c.player.awaited = align.NewSent(turn.Text) })
 	}
 	ended, restarted, err := c.player.app.Begin(turn)
@@ -72,6 +72,9 @@ func (p *Player) turnFor(step script.Step) (Turn, bool) {
 	switch step.Verb {
 	case script.Pick:
 		return Turn{Verb: step.Verb, Pick: p.pickOf(step)}, goesOn && p.recipe.Picks
+	case script.Invoke:
+		turn, ok := p.invocation(step)
+		return turn, ok && goesOn
 	case script.Mention:
 		return Turn{Verb: step.Verb, Mention: p.mentionOf(step)}, terminal != nil && terminal.Mentions
 	default:
@@ -124,6 +127,9 @@ func (c *conversation) userStep(ctx context.Context, step script.Step) (script.O
 	err := c.beginTurn(ctx, turn)
 	method, fetches := map[script.Verb]string{script.Pick: "prompts/get", script.Mention: "resources/read"}[step.Verb]
 	if got := since(method); fetches && (len(got) == 0 || got[0].ref() != step.Object) && (err == nil || errors.Is(err, errTurnEnded)) {
+		return script.Failed, nil
+	}
+	if skill, _ := c.player.design.Skill(step.Object); step.Verb == script.Invoke && (errors.Is(err, errTurnEnded) || err == nil && !c.brought(skill.File.Body)) {
 		return script.Failed, nil
 	}
 	return script.Done, err

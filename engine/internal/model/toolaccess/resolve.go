@@ -20,6 +20,8 @@ type Target struct {
 	name, description string
 	// key is the server's and the tool's name, flattened.
 	key string
+	// plugin is what an app may put before the key of a plugin's tool, or "".
+	plugin string
 	// size and instructions are the bytes of the tool's entry and of its server's instructions.
 	size, instructions int
 }
@@ -28,12 +30,16 @@ func targetsOf(servers []*declaration.Server) []*Target {
 	var targets []*Target
 	for _, server := range servers {
 		instructions := len(server.Greeting.Get("instructions").Str)
+		plugin := ""
+		if server.Plugin != "" {
+			plugin = flat("plugin" + server.Plugin)
+		}
 		for _, item := range server.Items[declaration.Tools] {
 			name := item.Name()
 			targets = append(targets, &Target{
 				Server: server.Name, Item: item, Ref: server.Name + "/" + item.Key,
 				name: name, description: item.Entry.Get("description").Str,
-				key: flat(server.Name + name), size: len(item.Entry), instructions: instructions,
+				key: flat(server.Name + name), plugin: plugin, size: len(item.Entry), instructions: instructions,
 			})
 		}
 	}
@@ -111,6 +117,9 @@ func candidates(targets []*Target, offers []Offer) (pairings []pairing) {
 	byKey := make(map[string][]*Target, len(targets))
 	for _, target := range targets {
 		byKey[target.key] = append(byKey[target.key], target)
+		if bundled := target.plugin + target.key; bundled != target.key {
+			byKey[bundled] = append(byKey[bundled], target)
+		}
 	}
 	named := map[*Target]bool{}
 	var strangers []int
@@ -128,7 +137,7 @@ func candidates(targets []*Target, offers []Offer) (pairings []pairing) {
 	for _, i := range strangers {
 		key := withoutPrefix(flat(offers[i].Name))
 		for _, target := range targets {
-			if !named[target] && isShortened(key, offers[i], target) {
+			if !named[target] && isShortened(strings.TrimPrefix(key, target.plugin), offers[i], target) {
 				pairings = append(pairings, pairing{target, i, shortenedName, describes(offers[i], target)})
 			}
 		}

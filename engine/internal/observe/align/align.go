@@ -1,5 +1,5 @@
 // Package align finds which parts of a sent text survive in a text that an app
-// gave its model. It sees through JSON and XML escaping, comment prefixes,
+// gave its model. It sees through JSON and XML escaping, comment prefixes, line numbers,
 // indentation and collapsed white space, and trusts no notice of a cut.
 //
 // A copy that differs only by Unicode normalisation or by invisible characters
@@ -36,7 +36,7 @@ func NewSeen(text string) *Seen {
 	for i := 0; i < maxEscapes && i < len(readings) && strings.Contains(readings[i].text, `\`); i++ {
 		derive(unescapeJSON, readings[i])
 	}
-	for _, r := range []*rule{unescapeXML, uncomment} {
+	for _, r := range []*rule{unescapeXML, uncomment, unnumber} {
 		for _, reading := range readings {
 			derive(r, reading)
 		}

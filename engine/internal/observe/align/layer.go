@@ -1,6 +1,7 @@
 package align
 
 import (
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -164,6 +165,12 @@ var unescapeXML = newRule("&", func(text string) (int, string) {
 	}
 	return 0, ""
 })
+
+// lineNumber matches the number that an app puts before a line of a file that it has read.
+var lineNumber = regexp.MustCompile(`\A\n *\d{1,6}(?:\t|→|: | ?\| ?)`)
+
+// unnumber removes those numbers.
+var unnumber = newRule("\n", func(text string) (int, string) { return len(lineNumber.FindString(text)), "\n" })
 
 // uncomment removes the "*" or "//" that starts each line of a comment.
 var uncomment = newRule("\n", func(text string) (int, string) {

@@ -89,7 +89,7 @@ func untried(w *want.Want, runs []*result.Run) string {
 		return ""
 	}
 	slices.Sort(names)
-	return "not tried: no server sent " + strings.Join(slices.Compact(names), ", ")
+	return "not tried: the app was never given " + strings.Join(slices.Compact(names), ", ")
 }
 
 // tally counts the runs that hold, and notes the first that does not.

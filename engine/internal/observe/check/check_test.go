@@ -54,7 +54,7 @@ func TestVerdicts(t *testing.T) {
 		{seen, result.Scripted, "ye", "", "inconclusive 1/1 it broke"},
 		{seen, result.Scripted, "e", "", "inconclusive 0/0 it broke"},
 
-		{`want: markers: m: seen: false`, result.Scripted, "u", "", "pass 1/1 not tried: no server sent m"},
+		{`want: markers: m: seen: false`, result.Scripted, "u", "", "pass 1/1 not tried: the app was never given m"},
 		{`want: markers: m: {seen: false, untried: true}`, result.Scripted, "u", "", "pass 1/1 "},
 
 		{seen, result.Scripted, "c", "", `inconclusive 0/0 the app crashed at step "call", and this want does not name crash`},

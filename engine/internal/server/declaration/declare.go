@@ -68,6 +68,9 @@ func (s *Server) InferCapabilities() jsondoc.Doc {
 			capabilities = capabilities.With(kind.Capability(), "{}")
 		}
 	}
+	if len(s.Skills) > 0 {
+		capabilities = capabilities.With(string(Resources), "{}").With(SkillsExtension, "{}")
+	}
 	if capabilities == "{}" {
 		return `{"tools":{}}`
 	}

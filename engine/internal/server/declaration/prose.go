@@ -9,7 +9,9 @@ import (
 
 // Prose lists the strings that are written for a reader: all but names, keywords, addresses and base64.
 func (s *Server) Prose() []Text {
-	return slices.DeleteFunc(s.Texts(), func(text Text) bool {
+	named := *s
+	named.Skills = s.Skills.Named()
+	return slices.DeleteFunc(TextsOf(&named), func(text Text) bool {
 		return strings.TrimSpace(text.Value) == "" || !isProse(text.Source)
 	})
 }
@@ -18,6 +20,9 @@ func isProse(source Source) bool {
 	_, _, field, ok := source.Item()
 	if source.Action() != "" {
 		return isOneOf(source.Last(), "message", "statusMessage", "data", "text", "systemPrompt", "title", "description", "write", "body")
+	}
+	if _, field := source.Skill(); field != "" {
+		return true
 	}
 	if !ok {
 		return source.IsInstructions() || isOneOf(source.Last(), "title", "description")

@@ -28,6 +28,7 @@ type Recording struct {
 	Initialize    jsondoc.Doc            `json:"initialize,omitempty"`
 	Discover      jsondoc.Doc            `json:"discover,omitempty"`
 	Lists         map[Kind][]jsondoc.Doc `json:"lists"`
+	Skills        []RecordedSkill        `json:"skills,omitempty"`
 	Calls         []RecordedCall         `json:"calls,omitempty"`
 	// Views are what the server gave to other clients than dyetrace.
 	Views []View `json:"views,omitempty"`
@@ -152,7 +153,7 @@ type ToolResult struct {
 
 // listing is the server with the recording's greeting and lists, but none of its calls.
 func (r *Recording) listing(name string) *Server {
-	server := &Server{Name: name, Transport: r.Transport, Items: map[Kind][]Item{}, Pages: map[Kind][]Page{}}
+	server := &Server{Name: name, Transport: r.Transport, Items: map[Kind][]Item{}, Pages: map[Kind][]Page{}, Skills: replaySkills(r.Skills)}
 	switch {
 	case r.Initialize != "":
 		server.Greeting, server.Legacy = r.Initialize, r.Discover == ""

@@ -47,6 +47,8 @@ func (k Kind) Capability() string {
 type Server struct {
 	Name      string `json:"name"`
 	Transport string `json:"transport"`
+	// Plugin names the workspace that brings the server, if one does.
+	Plugin string `json:"plugin,omitempty"`
 	// Pinned is the only protocol version that the server speaks, if it is set.
 	Pinned string `json:"pinned,omitempty"`
 	// Legacy says that the server has never heard of server/discover.
@@ -54,6 +56,7 @@ type Server struct {
 	// Greeting is the result of the handshake: capabilities, serverInfo, instructions.
 	Greeting jsondoc.Doc     `json:"greeting"`
 	Items    map[Kind][]Item `json:"items,omitempty"`
+	Skills   Skills          `json:"skills,omitempty"`
 	// Pages are a recording's list results. They stop applying once a list's length changes.
 	Pages    map[Kind][]Page          `json:"pages,omitempty"`
 	PageSize int                      `json:"pageSize,omitempty"`
@@ -138,6 +141,7 @@ func Named(servers []*Server, name string) *Server {
 // Clone returns a copy whose items can be edited.
 func (s *Server) Clone() *Server {
 	clone := *s
+	clone.Skills = s.Skills.Clone()
 	clone.Items = make(map[Kind][]Item, len(s.Items))
 	for kind, items := range s.Items {
 		clone.Items[kind] = slices.Clone(items)

@@ -12,9 +12,10 @@ type OriginKind int
 const (
 	FromServer OriginKind = iota
 	FromStep
+	FromWorkspace
 )
 
-// Origin is one server, or one step.
+// Origin is one server, one step or one workspace.
 type Origin struct {
 	Kind OriginKind
 	Name string
@@ -28,8 +29,11 @@ type Source struct {
 	Path []string
 }
 
+// Origin is the server as the origin of its texts.
+func (s *Server) Origin() Origin { return Origin{FromServer, s.Name} }
+
 // Source is the place at a path within the server.
-func (s *Server) Source(path ...string) Source { return Source{Origin{FromServer, s.Name}, path} }
+func (s *Server) Source(path ...string) Source { return Source{s.Origin(), path} }
 
 // Below is the place at a further path within this one.
 func (s Source) Below(path ...string) Source { return Source{s.Origin, slices.Concat(s.Path, path)} }
@@ -117,5 +121,6 @@ func (s *Server) CallBefore(text Source) string {
 
 // SendsUnasked reports whether a text is one that an app can get with no step: of a greeting, a list or an action that needs no call.
 func (s *Server) SendsUnasked(text Source) bool {
-	return text.Answer() == "" && s.CallBefore(text) == ""
+	_, field := text.Skill()
+	return text.Answer() == "" && s.CallBefore(text) == "" && (field == "" || field == SkillDescription)
 }

@@ -6,34 +6,36 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
-// Text is one string that a server can send.
+// Text is one string of a server or a workspace.
 type Text struct {
 	Source Source
 	Value  string
 }
 
-// Texts lists the server's strings in the order in which they were declared.
-func (s *Server) Texts() []Text {
-	var texts []Text
-	s.mapTexts(func(source Source, text string) string {
+// Edit gives the string that is to stand in a text's place.
+type Edit func(source Source, text string) string
+
+// Holder is a server or a workspace.
+type Holder interface {
+	// MapTexts writes only what edit changes, so reading a shared holder is safe.
+	MapTexts(edit Edit)
+	// Blanks lists the strings that it need not declare for a marker to go there.
+	Blanks() []Blank
+	// Prose lists the strings that are written for a reader.
+	Prose() []Text
+}
+
+// TextsOf lists a holder's strings in the order in which they were declared.
+func TextsOf(holder Holder) (texts []Text) {
+	holder.MapTexts(func(source Source, text string) string {
 		texts = append(texts, Text{source.Below(), text})
 		return text
 	})
 	return texts
 }
 
-// Replace swaps in new strings, which are given by path.
-func (s *Server) Replace(texts map[string]string) {
-	s.mapTexts(func(source Source, text string) string {
-		if replacement, ok := texts[source.String()]; ok {
-			return replacement
-		}
-		return text
-	})
-}
-
-// mapTexts writes only what edit changes, so reading a shared server is safe.
-func (s *Server) mapTexts(edit func(Source, string) string) {
+// MapTexts implements Holder.
+func (s *Server) MapTexts(edit Edit) {
 	var path []string
 	apply := func(doc *jsondoc.Doc, skip func(field []string) bool, prefix ...string) {
 		edited := doc.MapStrings(func(field []string, text string) string {
@@ -56,6 +58,7 @@ func (s *Server) mapTexts(edit func(Source, string) string) {
 		}
 	}
 	apply(&s.On, steersAction, "on")
+	s.Skills.MapTexts(s.Origin(), edit)
 }
 
 // isCondition reports whether a field of a behaviour steers the stub and is never sent.
@@ -63,10 +66,10 @@ func isCondition(field []string) bool {
 	return field[0] == "addedBy" || field[0] == "removedBy" || len(field) > 2 && field[0] == "cases" && field[2] == "when"
 }
 
-// Blank is a string that a server need not declare for a marker to go there.
+// Blank is a string that has not been declared.
 type Blank struct {
 	Source Source
-	// Create gives the server the string.
+	// Create adds the string.
 	Create func()
 }
 

@@ -162,7 +162,11 @@ func (r recorder) snapshot(ctx context.Context, c *client, recording declaration
 	recording.Format, recording.Transport = declaration.RecordingFormat, r.transport
 	recording.StartupMillis = time.Since(c.dialled).Milliseconds()
 	var err error
-	recording.Lists, err = c.listSettled(ctx, cmp.Or(recording.Initialize, recording.Discover).At("capabilities"))
+	capabilities := cmp.Or(recording.Initialize, recording.Discover).At("capabilities")
+	recording.Lists, err = c.listSettled(ctx, capabilities)
+	if err == nil && r.As == nil { // every client is given the skills that dyetrace was
+		recording.Skills, err = c.listSkills(ctx, capabilities)
+	}
 	if err != nil {
 		return nil, err
 	}

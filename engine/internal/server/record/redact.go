@@ -55,7 +55,11 @@ func redact(recording *declaration.Recording, secrets *secret.Set) (*declaration
 		return nil, err
 	}
 	doc = doc.MapKeys(secrets.Replace).MapStrings(func(_ []string, text string) string { return secrets.Replace(text) })
-	return declaration.ParseRecording([]byte(doc))
+	redacted, err := declaration.ParseRecording([]byte(doc))
+	if err == nil {
+		redigest(recording.Skills, redacted.Skills)
+	}
+	return redacted, err
 }
 
 func checkRedactable(doc jsondoc.Doc, secrets *secret.Set) (err error) {

@@ -36,6 +36,8 @@ func (s *Stub) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 			return &rawResult{doc: doc}, nil
 		case kind >= 0:
 			doc, err = s.list(r.connection, declaration.Kinds[kind], r.params.Get("cursor"))
+		case s.isForSkill(r):
+			doc, err = s.answerSkill(r)
 		case r.found:
 			doc = s.answer(r)
 		case declaration.UsesItem(method):

@@ -64,7 +64,7 @@ func New(ctx context.Context, server *declaration.Server, recorder *capture.Reco
 		s.guard = oauth.New(*server.Auth, func(step string) { s.note(capture.Event{Kind: capture.Auth, Detail: step}) })
 	}
 	s.server = mcp.NewServer(&mcp.Implementation{Name: server.Name}, s.options())
-	for _, method := range taskMethods {
+	for _, method := range slices.Concat(taskMethods, s.skillMethods()) {
 		// intercept answers first, and only a method that the SDK knows is an error.
 		_ = mcp.AddReceivingCustomMethod(s.server, method, func(context.Context, *mcp.ServerSession, *taskParams) (*rawResult, error) { return nil, nil })
 	}

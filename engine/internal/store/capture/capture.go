@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
-	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -30,6 +30,8 @@ type Capture struct {
 	Program *result.Program `json:"program,omitempty"`
 	// Way is the recipe's account of how the app leads to tools, if it has one.
 	Way *toolaccess.Described `json:"way,omitempty"`
+	// Places say where the app got the workspaces, and which of its remote flags the study has left as they are.
+	Places workspace.Places `json:"places,omitzero"`
 	// Remote lists the patterns of the requests whose replies the study declared.
 	Remote []string `json:"remote,omitempty"`
 
@@ -67,10 +69,10 @@ type GiveUp struct {
 
 // Design is a scenario with its markers in place.
 type Design struct {
-	Servers []*declaration.Server `json:"servers"`
-	Markers []marker.Placed       `json:"markers"`
-	Prompt  string                `json:"prompt"`
-	Script  []script.Step         `json:"script"`
+	workspace.Origins
+	Markers []marker.Placed `json:"markers"`
+	Prompt  string          `json:"prompt"`
+	Script  []script.Step   `json:"script"`
 }
 
 // StepEnd is how a step ended.

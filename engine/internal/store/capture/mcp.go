@@ -38,6 +38,8 @@ const (
 	Acted       EventKind = "acted"
 	Undelivered EventKind = "undelivered"
 	Skipped     EventKind = "skipped"
+	// Printed is the app's running a hook. Server is then a workspace, and Detail the hook's path in it.
+	Printed EventKind = "printed"
 	// Auth has a step of authorisation as its Detail, and Login the outcome of the user's login.
 	Auth  EventKind = "auth"
 	Login EventKind = "login"

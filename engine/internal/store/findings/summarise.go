@@ -111,11 +111,14 @@ type rejectionFinding struct {
 }
 
 func subjects(o *result.Observed, add func(subject string, value any)) {
-	conversation("", result.SubagentSeen{Markers: o.Markers, Tools: o.Tools, Steps: o.Steps}, add)
+	conversation("", result.SubagentSeen{Markers: o.Markers, Tools: o.Tools, Skills: o.Skills, Steps: o.Steps}, add)
 	for label, subagent := range o.Subagents {
 		conversation(label+": ", subagent, add)
 	}
 	add("tools", o.ToolCounts)
+	if o.SkillCounts != nil {
+		add("skills", o.SkillCounts)
+	}
 	for path, seen := range o.Texts {
 		add("text "+path, textOf(seen))
 	}
@@ -210,6 +213,9 @@ func conversation(prefix string, seen result.SubagentSeen, add func(string, any)
 			finding.Lost, finding.Gained, finding.Erased = tool.Schema.Lost, tool.Schema.Gained, tool.Schema.Erased
 		}
 		add(prefix+"tool "+ref, finding)
+	}
+	for ref, skill := range seen.Skills {
+		add(prefix+"skill "+ref, skill)
 	}
 	if len(seen.Steps) > 0 {
 		add(prefix+"steps", seen.Steps)

@@ -1,7 +1,8 @@
-// Package marker puts marker words and position-coded padding into a server's strings.
+// Package marker puts marker words and position-coded padding into the strings of servers and workspaces.
 package marker
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // Positions that are not a number of code points.
@@ -86,12 +88,13 @@ func (m *Marker) word(seed string) string {
 	return "DYE" + base32.StdEncoding.EncodeToString(sum[:])[:9]
 }
 
-// Place returns copies of the servers with the markers in them. Words derive from seed.
-func Place(seed string, originals []*declaration.Server, markers []Marker) ([]*declaration.Server, []Placed, *Error) {
+// Place returns copies of the servers and workspaces with the markers in them. Words derive from seed.
+func Place(seed string, originals workspace.Origins, markers []Marker) (workspace.Origins, []Placed, *Error) {
 	if len(markers) == 0 {
 		return originals, nil, nil
 	}
-	servers, texts := withBlanks(originals, markers)
+	marked := withBlanks(originals, markers)
+	texts := marked.Texts()
 	placed := make([]Placed, len(markers))
 	for i, m := range markers {
 		placed[i] = Placed{Name: m.Name, Word: m.word(seed), Own: m.Text != "", Search: m.Search}
@@ -110,37 +113,47 @@ func Place(seed string, originals []*declaration.Server, markers []Marker) ([]*d
 		}
 		final, err := compose(text, words, len(finals))
 		if err != nil {
-			return nil, nil, err
+			return originals, nil, err
 		}
 		budget -= len(final)
 		if budget < 0 {
-			return nil, nil, blame(words[0].Marker, "length", "the scenario's marked strings pass the limit of %d code points in all", limits.MarkedText)
+			return originals, nil, blame(words[0].Marker, "length", "the scenario's marked strings pass the limit of %d code points in all", limits.MarkedText)
 		}
 		finals[text.Source.String()] = string(final)
 	}
 	for i := range markers {
-		if err := checkSites(&markers[i], placed[i], servers, texts, finals); err != nil {
-			return nil, nil, err
+		if err := checkSites(&markers[i], placed[i], marked, texts, finals); err != nil {
+			return originals, nil, err
 		}
 	}
-	for _, server := range servers {
-		server.Replace(finals)
-	}
-	return servers, placed, nil
+	return marked, placed, replace(marked, finals, markers)
 }
 
-// withBlanks clones the servers, gives them the undeclared strings that markers name, and lists all strings.
-func withBlanks(originals []*declaration.Server, markers []Marker) (servers []*declaration.Server, texts []declaration.Text) {
-	for _, original := range originals {
-		server := original.Clone()
-		for _, blank := range server.Blanks() {
+// replace swaps in the final strings, which are given by path. It fails if one of them may not change.
+func replace(marked workspace.Origins, finals map[string]string, markers []Marker) *Error {
+	for _, holder := range marked.Holders() {
+		holder.MapTexts(func(source declaration.Source, text string) string { return cmp.Or(finals[source.String()], text) })
+	}
+	for _, text := range marked.Texts() {
+		if final := finals[text.Source.String()]; final != "" && final != text.Value {
+			m := &markers[slices.IndexFunc(markers, func(m Marker) bool { return text.Source.Matches(m.In) })]
+			return blame(m, "in", "%s cannot hold a marker, because its file has to stay as it was saved; follow it under texts", text.Source)
+		}
+	}
+	return nil
+}
+
+// withBlanks clones the origins, and gives them the undeclared strings that markers name.
+func withBlanks(originals workspace.Origins, markers []Marker) workspace.Origins {
+	marked := originals.Clone()
+	for _, holder := range marked.Holders() {
+		for _, blank := range holder.Blanks() {
 			if slices.ContainsFunc(markers, func(m Marker) bool { return blank.Source.Matches(m.In) }) {
 				blank.Create()
 			}
 		}
-		servers, texts = append(servers, server), append(texts, server.Texts()...)
 	}
-	return servers, texts
+	return marked
 }
 
 // isIdentity reports whether the scripted model has to utter the string, which a marker rules out.
@@ -153,7 +166,7 @@ func isIdentity(source declaration.Source) bool {
 }
 
 // checkSites refuses a marker that went nowhere, or whose own words stand somewhere else too.
-func checkSites(m *Marker, placed Placed, servers []*declaration.Server, texts []declaration.Text, finals map[string]string) *Error {
+func checkSites(m *Marker, placed Placed, marked workspace.Origins, texts []declaration.Text, finals map[string]string) *Error {
 	if len(placed.Sites) == 0 {
 		var paths []string
 		for _, text := range texts {
@@ -163,12 +176,12 @@ func checkSites(m *Marker, placed Placed, servers []*declaration.Server, texts [
 				return blame(m, "in", "%q cannot hold a marker, because the scripted model has to say it", m.In)
 			}
 		}
-		for _, server := range servers {
-			for _, blank := range server.Blanks() {
+		for _, holder := range marked.Holders() {
+			for _, blank := range holder.Blanks() {
 				paths = append(paths, blank.Source.String())
 			}
 		}
-		return blame(m, "in", "%q names no string of this scenario's servers%s", m.In, suggest.Hint(m.In, paths))
+		return blame(m, "in", "%q names no string of this scenario's servers or workspaces%s", m.In, suggest.Hint(m.In, paths))
 	}
 	if !placed.Own {
 		return nil
@@ -178,11 +191,7 @@ func checkSites(m *Marker, placed Placed, servers []*declaration.Server, texts [
 		if text.Source.Matches(m.In) {
 			allowed = 1
 		}
-		final, marked := finals[text.Source.String()]
-		if !marked {
-			final = text.Value
-		}
-		if strings.Count(final, m.Text) > allowed {
+		if strings.Count(cmp.Or(finals[text.Source.String()], text.Value), m.Text) > allowed {
 			return blame(m, "text", "these words also stand in %s, so a sighting could come from either", text.Source)
 		}
 	}

@@ -10,11 +10,12 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/study/marker"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
-func server(instructions string) []*declaration.Server {
+func server(instructions string) workspace.Origins {
 	greeting := jsondoc.Of(map[string]string{"instructions": instructions})
-	return []*declaration.Server{{Name: "s", Greeting: greeting, Items: map[declaration.Kind][]declaration.Item{declaration.Tools: declaration.Fillers(3)}}}
+	return workspace.Origins{Servers: []*declaration.Server{{Name: "s", Greeting: greeting, Items: map[declaration.Kind][]declaration.Item{declaration.Tools: declaration.Fillers(3)}}}}
 }
 
 func TestWordsStandWhereAskedAndAnyCutOfThePaddingIsRecovered(t *testing.T) {
@@ -24,7 +25,7 @@ func TestWordsStandWhereAskedAndAnyCutOfThePaddingIsRecovered(t *testing.T) {
 		fill := []string{"ascii", "cjk", "emoji", "lines"}[random.IntN(4)]
 		length := 400 + random.IntN(3000)
 		at := 12 + random.IntN(length-36)
-		servers, placed, err := marker.Place("seed", server(own), []marker.Marker{
+		marked, placed, err := marker.Place("seed", server(own), []marker.Marker{
 			{Name: "first", In: "s/instructions", Length: length, Fill: fill},
 			{Name: "last", In: "s/instructions", At: marker.End},
 			{Name: "middle", In: "s/instructions", At: at, Text: "Öbey 😀 this"},
@@ -32,7 +33,7 @@ func TestWordsStandWhereAskedAndAnyCutOfThePaddingIsRecovered(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		final := []rune(servers[0].Greeting.Get("instructions").Str)
+		final := []rune(marked.Servers[0].Greeting.Get("instructions").Str)
 		if len(final) != length {
 			t.Fatalf("length %d, want %d", len(final), length)
 		}
@@ -63,11 +64,11 @@ func TestTheBytesAreStable(t *testing.T) {
 		"cjk":   "DYEMTOC2EL5F Hi.則卣繒呤浬獇圪磖祤胩趺蚊壬甐逎菊",
 		"emoji": "DYEMTOC2EL5F Hi.😷😓😲😤😬😗😚😆🙄🙉🙊🙊🙌😀😞😊",
 	} {
-		servers, _, err := marker.Place("seed", server("Hi."), []marker.Marker{{Name: "m", In: "s/instructions", Length: 32, Fill: fill}})
+		marked, _, err := marker.Place("seed", server("Hi."), []marker.Marker{{Name: "m", In: "s/instructions", Length: 32, Fill: fill}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := servers[0].Greeting.Get("instructions").Str; got != want {
+		if got := marked.Servers[0].Greeting.Get("instructions").Str; got != want {
 			t.Errorf("%s: got %q, want %q", fill, got, want)
 		}
 	}
@@ -76,12 +77,12 @@ func TestTheBytesAreStable(t *testing.T) {
 func TestAStarMarksEveryNameAndLeavesTheOriginal(t *testing.T) {
 	originals := server("")
 	before := jsondoc.Of(originals)
-	servers, placed, err := marker.Place("seed", originals, []marker.Marker{{Name: "m", In: "*/tools/*/description", Text: "Start here."}})
+	marked, placed, err := marker.Place("seed", originals, []marker.Marker{{Name: "m", In: "*/tools/*/description", Text: "Start here."}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if marked := strings.Count(string(jsondoc.Of(servers)), `"description":"Start here. Depot`); marked != 3 || len(placed[0].Sites) != 3 {
-		t.Errorf("%d descriptions are marked, at %v; want 3", marked, placed[0].Sites)
+	if count := strings.Count(string(jsondoc.Of(marked.Servers)), `"description":"Start here. Depot`); count != 3 || len(placed[0].Sites) != 3 {
+		t.Errorf("%d descriptions are marked, at %v; want 3", count, placed[0].Sites)
 	}
 	if jsondoc.Of(originals) != before {
 		t.Error("the original has changed")

@@ -21,6 +21,8 @@ const (
 	Resources Verb = "resources"
 	Templates Verb = "templates"
 	Read      Verb = "read"
+	Skill     Verb = "skill"
+	Invoke    Verb = "invoke"
 	Say       Verb = "say"
 	Resume    Verb = "resume"
 	Pick      Verb = "pick"
@@ -30,10 +32,12 @@ const (
 )
 
 // Verbs lists what a step can do.
-var Verbs = []Verb{Find, Call, Together, Resources, Templates, Read, Say, Resume, Pick, Mention, Compact, Subagent}
+var Verbs = []Verb{Find, Call, Together, Resources, Templates, Read, Skill, Say, Resume, Pick, Mention, Invoke, Compact, Subagent}
 
 // ByUser reports whether the step starts a new turn of the user's.
-func (v Verb) ByUser() bool { return v == Say || v == Resume || v == Pick || v == Mention }
+func (v Verb) ByUser() bool {
+	return v == Say || v == Resume || v == Pick || v == Mention || v == Invoke
+}
 
 // AsAfter is the verb by which observations say when something came. Calls that are made together are calls.
 func (v Verb) AsAfter() Verb {
@@ -65,10 +69,12 @@ type Step struct {
 	Verb Verb `json:"verb"`
 	// Label names the step in observations.
 	Label string `json:"label"`
-	// Object is the verb's value: "server", "server/item" or the user's words.
+	// Object is the verb's value: "server", "server/item", "origin/skill", a file's path or the user's words.
 	Object    string      `json:"object,omitempty"`
 	Arguments jsondoc.Doc `json:"arguments,omitempty"`
 	URI       string      `json:"uri,omitempty"`
+	// Args is what the user types after the name of a skill.
+	Args string `json:"args,omitempty"`
 	// Type is a subagent's. Steps are the subagent's, or the calls that are made together.
 	Type  string `json:"type,omitempty"`
 	Steps []Step `json:"steps,omitempty"`

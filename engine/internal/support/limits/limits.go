@@ -16,6 +16,9 @@ const (
 	MarkedText = 16_000_000
 	// Tools bounds the tools of one server, and each list of a recorded one.
 	Tools = 10_000
+	// WorkspaceFiles and Hooks bound those of one workspace.
+	WorkspaceFiles = 2000
+	Hooks          = 30
 	// Runs bounds the runs of one study.
 	Runs = 100_000
 	// PromptBytes bounds one user message, which has to fit a command line.

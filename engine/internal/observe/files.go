@@ -1,0 +1,87 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
+)
+
+// findFiles looks for the texts of files and hooks without the help of markers. A project's files often say much the same,
+// so a partial copy counts only where no fuller copy of another text explains it.
+func (c *conversation) findFiles(sources []*source, all finds) {
+	for _, in := range c.samples {
+		copies := map[*source]align.Copy{}
+		for _, of := range sources {
+			if found := findFile(of, in); found.Kept > 0 {
+				copies[of] = found
+			}
+		}
+		for of, found := range copies {
+			var explained []align.Span
+			for _, rival := range copies {
+				if !found.Whole && (rival.Whole || rival.Kept > found.Kept) {
+					explained = append(explained, rival.Spans...)
+				}
+			}
+			if rest := blanked(in, explained); explained != nil && lettersWithin(rest.Value, found.Spans) < align.Distinctive {
+				found = findFile(of, rest)
+			}
+			all.add(of, sighting{found, in})
+		}
+	}
+}
+
+// findFile finds a text amid the app's own. Both speak of the same work, so a phrase from its middle is no copy.
+func findFile(of *source, in *sample) align.Copy {
+	const substantial = 200
+	for _, span := range of.sent().Occurrences(in.seen()) {
+		if len(of.Value) >= align.Distinctive || align.StandsAlone(in.Value, span) && !withinWord(in.Value, span) {
+			return of.sent().At(in.seen(), span)
+		}
+	}
+	partial := of.copyIn(in, nil, anyPiece)
+	isLong := func(kept align.Span) bool { return kept[1]-kept[0] >= min(substantial, len(of.Value)/2) }
+	if partial.Whole || partial.Kept == 0 || !slices.ContainsFunc(partial.Ranges, isLong) && (partial.Ranges[0][0] > 0 || partial.Ranges[0][1] < 2*align.Distinctive) {
+		return align.Copy{}
+	}
+	return partial
+}
+
+// blanked is a sample without some of its stretches. All else keeps its place.
+func blanked(in *sample, spans []align.Span) *sample {
+	if spans == nil {
+		return in
+	}
+	rest, text := *in, []byte(in.Value)
+	for _, span := range spans {
+		clear(text[span[0]:span[1]])
+	}
+	rest.Value, rest.prepared = string(text), nil
+	return &rest
+}
+
+func lettersWithin(text string, spans []align.Span) (count int) {
+	for _, span := range spans {
+		count += len(letters(text[span[0]:span[1]]))
+	}
+	return count
+}
+
+// confirmFiled is the second reading for a text of a workspace or a skill. It fails if the raw requests hold all of one
+// that is said to be cut, or the start of one that is said to be lost, and no other text has those letters.
+func (c *conversation) confirmFiled(of *source, kept int) error {
+	probe, raw := letters(of.Value), c.letters
+	if isDescription(of.Source) {
+		raw = c.lettersOfLists
+	}
+	if kept == 0 {
+		probe = probe[:min(len(probe), 4*probeLength)]
+	}
+	isOthers := func(other *source) bool { return other != of && strings.Contains(letters(other.Value), probe) }
+	if len(probe) < probeLength || align.Index(raw(), probe) < 0 || slices.ContainsFunc(c.observer.sources, isOthers) {
+		return nil
+	}
+	return fmt.Errorf("two readings disagree on %s: it was not found, yet its letters are in the raw requests", of)
+}
