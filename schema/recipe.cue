@@ -129,6 +129,8 @@ package schema
 	interrupt?: {signal!: true} | {stdin!: string}
 	// The token count that, when a reply reports it, makes the app compact.
 	fullContext?: int
+	// It looks at that count only between turns, so the step compact ends the turn and the user asks it to go on.
+	compactsBetweenTurns?: bool
 	// For an app that asks for its summary in a request like any other: text in that
 	// request's last message. form is the answer, with "$S" for the summary.
 	summary?: {cue!: string, form!: string}

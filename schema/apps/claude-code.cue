@@ -182,7 +182,8 @@ workspace: {
 	invoke: "/$NAME $ARGS"
 	flags: [
 		if run.release >= 2_001_274 && run.release < 2_001_295 {{name: "tengu_agents_md_mod", file: "AGENTS.md"}},
-		if run.release >= 2_001_274 {{name: "tengu_mcp_skills"}},
+		// Later releases do not ask for skills over MCP, whatever this flag says.
+		if run.release >= 2_001_274 && run.release < 2_001_304 {{name: "tengu_mcp_skills"}},
 	]
 }
 

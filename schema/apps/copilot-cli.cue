@@ -65,7 +65,16 @@ args: [
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
-resumes: true
+resumes:              true
+fullContext:          990_000
+compactsBetweenTurns: true
+summary: {cue: "being compacted", form: "$S"}
+subagent: {
+	tool: "task"
+	arguments: {name: "helper-$N", description: "Help out", agent_type: "general-purpose", mode: "sync"}
+	taskField: "prompt"
+	typeField: "agent_type"
+}
 
 // On the Messages API the app defers the tools of a large server. The provider shows those that a search refers to.
 way: {

@@ -44,7 +44,14 @@ args: ["run", "--text=\(run.prompt)", if run.resume {"--resume"}]
 
 idle: [{name: "tree", arguments: path: "idle-$N"}]
 
-resumes: true
+resumes:              true
+fullContext:          990_000
+compactsBetweenTurns: true
+subagent: {
+	tool: "delegate"
+	arguments: {}
+	taskField: "instructions"
+}
 
 // Every request declares all tools.
 way: {

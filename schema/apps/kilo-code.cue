@@ -55,7 +55,14 @@ args: [
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
-resumes: true
+resumes:     true
+fullContext: 990_000
+subagent: {
+	tool: "task"
+	arguments: {description: "Help out", subagent_type: "general"}
+	taskField: "prompt"
+	typeField: "subagent_type"
+}
 
 // Every request declares all tools.
 way: forms: {}

@@ -51,7 +51,15 @@ if run.terminal {args: [if !run.ask {"--yolo"}, if run.resume {"--continue"}]}
 
 idle: [{name: "Glob", arguments: pattern: "idle-$N"}]
 
-resumes: true
+resumes:     true
+fullContext: 250_000
+summary: {cue: "handoff summary", form: "$S"}
+subagent: {
+	tool: "Agent"
+	arguments: description: "Help out"
+	taskField: "prompt"
+	typeField: "subagent_type"
+}
 if !run.terminal {conversation: #"(?m)^To resume this session: kimi \S+ (\S+)$"#}
 
 // Every request declares all tools.

@@ -46,7 +46,9 @@ args: [
 	if run.resume {"--continue"},
 ]
 
-resumes: true
+resumes:     true
+fullContext: 990_000
+summary: {cue: "handoff summary", form: "<summary>$S</summary>"}
 
 // Before its code mode, every request declares all tools.
 _codeMode: run.release >= 2_025_007

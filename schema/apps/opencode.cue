@@ -153,7 +153,7 @@ workspace: {
 	if _v2 {load: {name: "skill", arguments: id: "$NAME"}}
 	if !_v2 {read: {name: "read", arguments: filePath: "$PATH"}}
 	if _v2 {read: {name: "read", arguments: path: "$PATH"}}
-	if !_v2 || run.terminal {invoke: "/$NAME $ARGS"}
+	if !_v2 {invoke: "/$NAME $ARGS"}
 }
 
 // To load a skill, the app lists the skill's other files with ripgrep, which it would download. This does only that.

@@ -25,8 +25,8 @@ files: "home/.qwen/settings.json": json.Marshal({
 	(_connections & {given: run.servers}).config
 	if run.hooks != _|_ {(_hooks & {given: run.hooks}).config}
 
-	// Loading a skill needs the user's approval, and an extension cannot trust its own server.
-	if run.furnished {permissions: allow: ["Skill", for p in _plugins if p.servers != _|_ && !run.ask for s in p.servers {"mcp__\(s.name)"}]}
+	// A skill and a subagent need the user's approval, and an extension cannot trust its own server.
+	if run.furnished {permissions: allow: ["Skill", "Agent", for p in _plugins if p.servers != _|_ && !run.ask for s in p.servers {"mcp__\(s.name)"}]}
 })
 
 _connections: {
@@ -50,7 +50,15 @@ args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
-resumes: true
+resumes:     true
+fullContext: 900_000
+summary: {cue: "state_snapshot", form: "<state_snapshot>$S</state_snapshot>"}
+subagent: {
+	tool: "agent"
+	arguments: {description: "Help out", run_in_background: false}
+	taskField: "prompt"
+	typeField: "subagent_type"
+}
 
 way: {
 	forms: select: tools: 64

@@ -13,6 +13,9 @@ import (
 
 // compactStep reports a full context. It is done if the app asks for a summary and goes on from it.
 func (c *conversation) compactStep(ctx context.Context) (script.Outcome, error) {
+	if c.player.recipe.CompactsBetweenTurns {
+		return c.compactBetweenTurns(ctx)
+	}
 	call, ok := c.idleCall()
 	if !ok || c.player.recipe.FullContext == 0 {
 		return script.Unsupported, nil
@@ -23,6 +26,19 @@ func (c *conversation) compactStep(ctx context.Context) (script.Outcome, error) 
 		return "", err
 	}
 	return c.compacted(token), nil
+}
+
+// compactBetweenTurns reports the full context at the end of the turn, and has the user ask the app to go on.
+func (c *conversation) compactBetweenTurns(ctx context.Context) (script.Outcome, error) {
+	token, withdraw := c.player.offerSummary()
+	defer withdraw()
+	c.closingUsage = wire.Usage{Input: c.player.recipe.FullContext, Output: 1}
+	err := c.windUp(ctx)
+	c.closingUsage = wire.Usage{}
+	if err == nil {
+		err = c.beginTurn(ctx, Turn{Verb: script.Say, Text: script.GoOn})
+	}
+	return c.compacted(token), err
 }
 
 // summaryPadding lengthens a summary, since some apps refuse one that is very short.
