@@ -1,12 +1,15 @@
 name: dyetrace
-description: Audit an MCP server, or run a dyetrace study, on the real agent apps, with a scripted model and no secrets.
+description: Audit an MCP server or a project's instruction files and skills, or run a dyetrace study, on the real agent apps, with a scripted model and no secrets.
 
 inputs:
   server:
-    description: The shell command that starts the MCP server to audit, or its URL. Give one of server, config and study.
+    description: The shell command that starts the MCP server to audit, or its URL. Give one of server, config and study, or only workspace.
     default: ""
   config:
     description: An app's config file, such as .mcp.json, whose servers are audited together.
+    default: ""
+  workspace:
+    description: The folder of a project, such as ".", whose instruction files and skills are audited, alone or with server or config.
     default: ""
   baseline:
     description: The file of an audit's accepted losses and token budgets. Without it, any loss fails.
@@ -57,6 +60,7 @@ runs:
         SOURCE: ${{ github.action_path }}
         SERVER: ${{ inputs.server }}
         CONFIG: ${{ inputs.config }}
+        PROJECT: ${{ inputs.workspace }}
         BASELINE: ${{ inputs.baseline }}
         AUDIT_FLAGS: ${{ inputs.audit-flags }}
         STUDY: ${{ inputs.study }}
@@ -72,12 +76,13 @@ runs:
           echo "::error::$1"
           exit 2
         }
-        [[ ${STUDY:+x}${SERVER:+x}${CONFIG:+x} == x ]] || refuse "Give exactly one of the study, server and config inputs."
+        [[ ${STUDY:+x}${SERVER:+x}${CONFIG:+x} == x || -z $STUDY$SERVER$CONFIG && -n $PROJECT ]] ||
+          refuse "Give exactly one of the study, server and config inputs, or only workspace."
         for switch in "$FROZEN" "$LATEST" "$TRUST" "$APPARMOR"; do
           [[ $switch == true || $switch == false ]] || refuse "The frozen, latest, trust and apparmor inputs are true or false."
         done
         if [[ -n $STUDY ]]; then
-          [[ -z $BASELINE$AUDIT_FLAGS ]] || refuse "The baseline and audit-flags inputs are for an audit, not a study."
+          [[ -z $PROJECT$BASELINE$AUDIT_FLAGS ]] || refuse "The workspace, baseline and audit-flags inputs are for an audit, not a study."
         else
           [[ $SHARD$MERGE$FROZEN$LATEST$TRUST == falsefalsefalse ]] || refuse "The frozen, latest, shard, merge and trust inputs are for a study, not an audit."
           if grep -qvE '^\s*(--[a-z-]+(=.*)?)?\s*$' <<<"$AUDIT_FLAGS"; then refuse "Write each line of audit-flags as --name or --name=value."; fi
@@ -161,6 +166,7 @@ runs:
         # The server inherits these, so they have names that are not its own.
         AUDIT_SERVER: ${{ inputs.server }}
         AUDIT_CONFIG: ${{ inputs.config }}
+        AUDIT_WORKSPACE: ${{ inputs.workspace }}
         AUDIT_BASELINE: ${{ inputs.baseline }}
         AUDIT_FLAGS: ${{ inputs.audit-flags }}
         STUDY: ${{ inputs.study }}
@@ -180,8 +186,10 @@ runs:
             if [[ -n $flag ]]; then flags+=("$flag"); fi
           done <<<"$AUDIT_FLAGS"
           if [[ -n $AUDIT_BASELINE ]]; then flags+=("--baseline=$AUDIT_BASELINE"); fi
+          if [[ -n $AUDIT_WORKSPACE ]]; then flags+=("--workspace=$AUDIT_WORKSPACE"); fi
+          if [[ -n $AUDIT_CONFIG ]]; then flags+=("--config=$AUDIT_CONFIG"); fi
           case $AUDIT_SERVER in
-            "") flags+=("--config=$AUDIT_CONFIG") ;;
+            "") ;;
             http://* | https://*) flags+=("--url=$AUDIT_SERVER") ;;
             *) flags+=(-- bash -c "$AUDIT_SERVER") ;;
           esac

@@ -12,6 +12,7 @@ type frontView struct {
 	frame
 	// Counts are sentences on how much was measured.
 	Counts  []string
+	Tables  []*questionTable
 	Topics  []topicView
 	Changes []changeView
 	Clients []link
@@ -22,7 +23,7 @@ type frontView struct {
 
 func (s *atlasSite) frontView() frontView {
 	const latestChanges = 4
-	v := frontView{Counts: s.counts(), Topics: byTopic(s.questions)}
+	v := frontView{Counts: s.counts(), Tables: s.questionTables(), Topics: byTopic(s.questions)}
 	v.frame = s.frame("What MCP clients pass to their model", v.Counts[0], "")
 	v.Changes, _ = first(s.changesWhere(func(c changeView) bool { return c.Kind == result.Confirmed && len(c.Answers) > 0 }), latestChanges)
 	for _, client := range s.Clients {

@@ -10,20 +10,24 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// auditSubject names the audited servers.
+// auditSubject names what was audited.
 func auditSubject(audit *result.Audit) string {
 	var names []string
 	for _, server := range audit.Servers {
 		names = append(names, server.Name)
 	}
-	return cmp.Or(strings.Join(names, ", "), audit.Server)
+	servers := cmp.Or(strings.Join(names, ", "), audit.Server)
+	if audit.Workspace != nil {
+		return strings.TrimPrefix(servers+" and the project's files", " and ")
+	}
+	return servers
 }
 
 // An audit's paths and tool names start with their server's name only if it has several servers.
 
 // studyPath is a path with its server's name, and ownPath is one without.
 func studyPath(audit *result.Audit, path string) string {
-	if len(audit.Servers) > 0 {
+	if len(audit.Servers) > 0 || audit.Workspace != nil && strings.HasPrefix(path, audit.Workspace.Name+"/") {
 		return path
 	}
 	return audit.Server + "/" + path
@@ -179,7 +183,11 @@ func (t *tableView) addTokenRows(audit *result.Audit) {
 			return cellView{Lines: []string{"~" + thousands(count(agent.Tokens))}}
 		})
 	}
-	add("tokens up front", func(t *result.Tokens) int { return t.Upfront })
+	upfront := "tokens up front"
+	if audit.Workspace != nil {
+		upfront += ", with files"
+	}
+	add(upfront, func(t *result.Tokens) int { return t.Upfront })
 	add("+ to find all", func(t *result.Tokens) int { return t.Found })
 	if at := slices.IndexFunc(audit.Agents, func(agent result.AuditAgent) bool { return agent.Tokens != nil }); at >= 0 {
 		for _, tool := range slices.Sorted(maps.Keys(audit.Agents[at].Tokens.Results)) {

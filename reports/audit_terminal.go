@@ -18,7 +18,11 @@ func badged(word string) string { return fmt.Sprintf("%-*s", len(margin), word) 
 // Audit writes an audit: whether each tool works, a table of what became of the server in each app, every loss by its
 // cause, and then the other advice.
 func (s Screen) Audit(audit *result.Audit) {
-	s.paragraph(bold, "", fmt.Sprintf("What each app makes of %s: %s, started in %s ms", auditSubject(audit), Count(audit.ToolCount, "tool"), thousands(int(audit.StartupMillis))))
+	title := "What each app makes of " + auditSubject(audit)
+	if hasServers(audit) {
+		title += fmt.Sprintf(": %s, started in %s ms", Count(audit.ToolCount, "tool"), thousands(int(audit.StartupMillis)))
+	}
+	s.paragraph(bold, "", title)
 	s.line("")
 	if summary := outcomeSummary(audit); summary != "" {
 		s.paragraph(plainStyle, "", summary)
@@ -27,8 +31,10 @@ func (s Screen) Audit(audit *result.Audit) {
 		}
 		s.line("")
 	}
-	s.grid(auditOverview(audit).grid())
-	s.line("")
+	for _, table := range auditTables(audit) {
+		s.grid(table.grid())
+		s.line("")
+	}
 	for _, group := range lossGroups(audit, audit.Losses) {
 		s.losses(group)
 	}
@@ -47,6 +53,9 @@ func (s Screen) Audit(audit *result.Audit) {
 	for _, line := range auditErrors(audit) {
 		s.paragraph(yellow, badged("error"), line)
 	}
+	for _, line := range leftOutFiles(audit) {
+		s.paragraph(yellow, badged("omitted"), line)
+	}
 	s.fixes(newFixesView(audit))
 	s.line("")
 	s.paragraph(verdictStyles[audit.Overall()], "", auditSummary(audit))
@@ -59,6 +68,9 @@ func (s Screen) Audit(audit *result.Audit) {
 		s.paragraph(faint, "", "`dyetrace show DIR --text PATH` shows what each app's model got at a path.")
 	}
 	s.paragraph(faint, "", `"at start", "on search" and "altered" arrive whole. Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.`)
+	if audit.Workspace != nil {
+		s.paragraph(faint, "", filesNote)
+	}
 	if note := sdkNote(auditedSDKs(audit)); note != "" {
 		s.paragraph(faint, "", note)
 	}

@@ -47,7 +47,7 @@ func AuditGitHub(w io.Writer, audit *result.Audit) error {
 	if lines := overspending(audit); len(lines) > 0 {
 		all = append(all, annotation{"error", "", "A token budget is broken", CleanLines(strings.Join(lines, "\n"))})
 	}
-	for _, line := range auditErrors(audit) {
+	for _, line := range append(auditErrors(audit), leftOutFiles(audit)...) {
 		all = append(all, annotation{"warning", "", "There is no telling", Clean(line)})
 	}
 	levels := map[result.Severity]string{result.Loss: "error", result.Warning: "warning", result.Hint: "notice"}

@@ -34,6 +34,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"changeList":  func(root string, changes []changeView) changeList { return changeList{root, changes} },
 		"printedNote": func() string { return printedNote }, "masks": holdsMask, "historyCommand": historyCommand,
 		"samplingLimit": func() string { return samplingLimit },
+		"filesNote":     func() string { return filesNote },
 		"style":         func() template.CSS { return template.CSS(pageStyle) },
 		"script":        func() template.JS { return template.JS(pageScript) },
 		"policy":        contentPolicy,

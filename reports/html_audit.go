@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,9 +10,11 @@ import (
 )
 
 type auditView struct {
-	Tools    *toolsView
-	Overview tableView
-	Losses   []lossView
+	Tools *toolsView
+	// Overview is nil without a server, and Files without a project.
+	Overview, Files *tableView
+	LeftOut         []string
+	Losses          []lossView
 	// Overspent are the broken budgets, and GateAdvice says what to do about the baseline.
 	Overspent  []string
 	GateAdvice string
@@ -28,10 +31,16 @@ type auditView struct {
 }
 
 func auditTitle(audit *result.Audit) string {
+	if audit.Workspace != nil {
+		return "What each app makes of " + auditSubject(audit)
+	}
 	return "What each app makes of “" + auditSubject(audit) + "”"
 }
 
 func auditQuestion(audit *result.Audit) string {
+	if audit.Workspace != nil {
+		return "How much of them reaches each app's model, and what does it cost?"
+	}
 	if len(audit.Servers) > 0 {
 		return fmt.Sprintf("How much of these servers, with their %s, reaches each app's model, and what does it cost?", Count(audit.ToolCount, "tool"))
 	}
@@ -40,11 +49,18 @@ func auditQuestion(audit *result.Audit) string {
 
 func newAuditView(audit *result.Audit, p *panels) *auditView {
 	v := &auditView{
-		Tools: newToolsView(audit, p), Overview: auditOverview(audit), Findings: advice(audit), Skipped: audit.Skipped,
+		Tools: newToolsView(audit, p), LeftOut: leftOutFiles(audit), Findings: advice(audit), Skipped: audit.Skipped,
 		Overspent: overspending(audit), GateAdvice: gateAdvice(audit), Fixes: newFixesView(audit),
 	}
+	var ids []string
 	for _, agent := range audit.Agents {
-		if run := p.runs[agent.Run]; run != nil {
+		ids = append(ids, agent.Run)
+	}
+	for _, file := range cmp.Or(audit.Workspace, &result.AuditWorkspace{}).Files {
+		ids = appendNew(ids, file.Run)
+	}
+	for _, id := range ids {
+		if run := p.runs[id]; run != nil {
 			v.Timelines = append(v.Timelines, run)
 		}
 	}
@@ -64,7 +80,18 @@ func newAuditView(audit *result.Audit, p *panels) *auditView {
 		v.Texts = append(v.Texts, figure)
 	}
 	v.addGroups(audit, traces, p)
-	v.linkOverview(audit, traces, p)
+	if hasServers(audit) {
+		v.Overview = new(auditOverview(audit))
+		v.linkOverview(audit, traces, p)
+	}
+	if audit.Workspace != nil {
+		v.Files = new(auditFiles(audit, func(run, path string) string {
+			if traced := traces[[2]string{run, path}]; traced != nil {
+				return p.addString(p.runs[run], traced)
+			}
+			return p.forRun(run)
+		}))
+	}
 	return v
 }
 

@@ -58,7 +58,7 @@ func lossPanel(audit *result.Audit, l result.AuditLoss, evidence string, traces 
 	if at < 0 || p.runs[audit.Agents[at].Run] == nil {
 		return ""
 	}
-	run, path := p.runs[audit.Agents[at].Run], studyPath(audit, l.Path)
+	run, path := cmp.Or(p.runs[l.Run], p.runs[audit.Agents[at].Run]), studyPath(audit, l.Path)
 	if traced := traces[[2]string{run.ID, path}]; traced != nil && run.Observed != nil {
 		return p.addString(run, traced)
 	}

@@ -137,6 +137,8 @@ func nounOf(l result.AuditLoss) string {
 		return "result"
 	case l.Kind == result.LostServer || l.Kind == result.RefusedRequest && l.Tool == "":
 		return "server"
+	case l.Kind == result.LostSkill:
+		return "skill"
 	case l.Kind == result.ChangedSchema || l.Kind == result.LostArgument:
 		return "argument"
 	case l.Kind == result.LostText || l.Kind == result.CutText:
@@ -158,7 +160,7 @@ func countLosses(losses []result.AuditLoss) string {
 		counts[nounOf(same[0])]++
 	}
 	var phrases []string
-	for _, noun := range []string{"server", "tool", "argument", "result", "text"} {
+	for _, noun := range []string{"server", "tool", "skill", "argument", "result", "text"} {
 		if counts[noun] > 0 {
 			phrases = append(phrases, Count(counts[noun], noun))
 		}
@@ -205,7 +207,8 @@ func lossSentences(audit *result.Audit) (sentences []string) {
 	fares := func(working ...result.Working) bool {
 		return slices.ContainsFunc(audit.Outcomes, func(o result.ToolOutcome) bool { return slices.Contains(working, o.Working) })
 	}
-	isPartial := len(audit.Untold())+len(audit.Skipped) > 0 || fares(result.ToolIsUntold)
+	isPartial := len(audit.Untold())+len(audit.Skipped) > 0 || fares(result.ToolIsUntold) || audit.Workspace != nil && len(audit.Workspace.LeftOut) > 0 ||
+		slices.ContainsFunc(audit.Findings, func(finding result.Finding) bool { return finding.Rule == result.ProjectUntried })
 	switch {
 	case len(fresh) > 0 && audit.Gate != nil:
 		sentences = []string{"Newly lost: " + extent(audit, fresh) + "."}
@@ -217,7 +220,7 @@ func lossSentences(audit *result.Audit) (sentences []string) {
 		sentences = []string{"No loss was seen."}
 	case len(accepted) > 0:
 		sentences = []string{"No new loss."}
-	case fares(result.ToolIsBroken, result.WorksWithLess):
+	case fares(result.ToolIsBroken, result.WorksWithLess) || missesFiles(audit):
 		sentences = []string{"No loss fails the audit."}
 	default:
 		sentences = []string{"Nothing is lost."}
@@ -226,6 +229,15 @@ func lossSentences(audit *result.Audit) (sentences []string) {
 		sentences = append(sentences, "Known and accepted: "+countLosses(accepted)+".")
 	}
 	return sentences
+}
+
+// missesFiles reports whether some app lacks a file or a skill, although that is no loss.
+func missesFiles(audit *result.Audit) bool {
+	return slices.ContainsFunc(cmp.Or(audit.Workspace, &result.AuditWorkspace{}).Files, func(file result.AuditFile) bool {
+		return file.Fate == result.Never || file.Fate == result.Cut || file.Listed != "" && file.Listed != result.SkillDescribed
+	}) || slices.ContainsFunc(audit.Texts, func(text result.AuditText) bool {
+		return strings.HasPrefix(ownPath(audit, text.Path), "skills/") && text.Kept < text.Sent
+	})
 }
 
 // advice is the findings that the list of losses does not stand for.
@@ -240,6 +252,13 @@ func auditErrors(audit *result.Audit) (lines []string) {
 	}
 	for _, server := range audit.Skipped {
 		lines = append(lines, "the server "+server.Name+" is left out: "+server.Cause)
+	}
+	return lines
+}
+
+func leftOutFiles(audit *result.Audit) (lines []string) {
+	for _, file := range cmp.Or(audit.Workspace, &result.AuditWorkspace{}).LeftOut {
+		lines = append(lines, file.Path+" is left out, since "+file.Why)
 	}
 	return lines
 }

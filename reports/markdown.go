@@ -89,9 +89,15 @@ func AuditMarkdown(w io.Writer, audit *result.Audit) error {
 		c.addLines(markdownText(strings.TrimSpace(summary+" "+untriedNote(audit))), lines)
 	}
 	c.notes([]string{"Tokens (~) are o200k estimates. The apps ran offline, with their built-in defaults.", sdkNote(auditedSDKs(audit))})
-	c.table(auditOverview(audit).grid())
+	for _, table := range auditTables(audit) {
+		c.table(table.grid())
+	}
+	if audit.Workspace != nil {
+		c.notes([]string{filesNote})
+	}
 	c.list("Broken token budgets", markdownTexts(overspending(audit)))
 	c.list("Errors", markdownTexts(auditErrors(audit)))
+	c.list("Not audited", markdownTexts(leftOutFiles(audit)))
 	if text := gateAdvice(audit); text != "" {
 		c.add(markdownText(text))
 	}

@@ -154,7 +154,7 @@ package schema
 		folder!: =~#"^home/.*\$NAME"#
 		lacks?: [..."hooks" | "servers"]
 	}
-	// Patterns, such as ".app/rules/**", for a project's further files that the app takes instructions from. An audit copies those.
+	// A project's further files that the app takes instructions from, which an audit copies: a path, "**/NAME" or "FOLDER/**".
 	instructionFiles?: [...string]
 	// The events that the app has hooks for, each with what a hook prints. "$TEXT" is the text, as JSON if it stands in double quotes.
 	hooks?: {start?: string, prompt?: string, tool?: string}

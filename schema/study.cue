@@ -383,6 +383,8 @@ package schema
 	// The heading under which it stands, such as "Results".
 	topic?: string
 	ask!:   string
+	// An atlas shows the questions with the same title as one table: a column for each, and a row for each client.
+	table?: {title!: string, column!: string}
 	// What a reader should know besides, whatever the answer.
 	note?: string
 	// Default: the scenario's.

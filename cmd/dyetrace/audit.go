@@ -22,11 +22,12 @@ func newAudit() *cobra.Command {
 	var o auditOptions
 	cmd := &cobra.Command{
 		Use:   "audit [flags] [-- COMMAND...]",
-		Short: "See what each agent app makes of a real MCP server",
+		Short: "See what each agent app makes of a real MCP server, or of a project's files",
 		Long: `See what each agent app makes of a real MCP server, or of all servers in a config.
+With --workspace it does so for a project's instruction files and skills, alone or with its servers.
 
 It says whether each tool works in each app, and exits 1 when an app loses a tool, an argument,
-a result or a text. With --baseline it does so only for a new loss or a broken token budget.
+a result, a skill or a text. With --baseline it does so only for a new loss or a broken token budget.
 
 Rules:` + ruleList(),
 		Example: `  dyetrace audit -- npx my-server
@@ -34,6 +35,7 @@ Rules:` + ruleList(),
   dyetrace audit --baseline mcp-baseline.json --update -- npx my-server
   dyetrace audit --agent APP@1.2.3 --call 'lookup={"id": "7"}' -- ./server
   dyetrace audit --config .vscode/mcp.json
+  dyetrace audit --workspace .
   dyetrace audit --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'`,
 		RunE: o.run,
 	}
@@ -41,6 +43,7 @@ Rules:` + ruleList(),
 	addRunning(cmd, &o.Options.Options)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.recordings, "recording", nil, "audit this recording, or saved tools/list reply, in a `file`; may be repeated")
+	flags.StringVar(&o.Workspace, "workspace", "", "audit the instruction files and skills of the project in this `folder`")
 	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`, or the group all, apps or sdks; may be repeated (default: see dyetrace apps)")
 	flags.BoolVar(&o.Latest, "latest", false, "run the newest release of each app, in place of the newest that dyetrace has checked")
 	flags.StringVar(&o.Name, "name", "", "the `name` under which the apps get the server (default: from its own)")
@@ -76,6 +79,9 @@ func (o *auditOptions) run(cmd *cobra.Command, command []string) error {
 
 // servers records the servers, or reads their recordings.
 func (o *auditOptions) servers(ctx context.Context, command []string) (*audit.Servers, error) {
+	if o.Workspace != "" && len(command)+len(o.recordings)+len(o.server.Calls)+len(o.server.names) == 0 && o.server.URL+o.server.Config == "" {
+		return &audit.Servers{}, nil
+	}
 	if len(o.recordings) == 0 {
 		return audit.Record(ctx, o.server.with(command), o.server.names, o.Options)
 	}

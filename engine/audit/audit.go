@@ -1,8 +1,9 @@
-// Package audit shows what each app makes of real MCP servers. It writes a study of their recordings, has the
+// Package audit shows what each app makes of real MCP servers and of a project's files. It writes a study of them, has the
 // engine run it, and turns the results into losses and advice.
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 	"github.com/dyetrace/dyetrace/engine/recording"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -93,7 +95,16 @@ func newAuditJob(set *Servers, options Options) (*auditJob, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &auditJob{Options: options, set: set, plan: assess.Plan{Releases: releases, Off: options.Off, Deadline: options.Deadline, Terminal: options.Terminal}}
+	project, err := options.project()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(set.Recordings) == 0 && project == nil:
+		return nil, errors.New("there is no server to audit")
+	case len(set.Recordings) == 0 && options.TryFixes:
+		return nil, errors.New("--try-fixes edits a server's recording, so it needs a server")
+	}
+	j := &auditJob{Options: options, set: set, plan: assess.Plan{Project: project, Releases: releases, Off: options.Off, Deadline: options.Deadline, Terminal: options.Terminal}}
 	j.Cache = engine.NewRunCache(options.Rerun)
 	for i, r := range set.Recordings {
 		path := options.recordingPath(j.fileName(names[i]))
@@ -215,11 +226,12 @@ func (j *auditJob) emit() error {
 func (j *auditJob) run(ctx context.Context, plan assess.Plan, options engine.Options) (assess.Assessment, error) {
 	generated, results, err := j.runOnce(ctx, plan, options)
 	for checked := 0; err == nil && ctx.Err() == nil; {
+		ofServers := slices.DeleteFunc(slices.Clone(results.Runs), func(run result.Run) bool { return assess.IsOfProject(run.Scenario) })
 		var reruns []assess.Rerun
-		if reruns, err = j.rerunsAfter(ctx, plan, results.Runs[checked:]); err != nil || len(reruns) == 0 {
+		if reruns, err = j.rerunsAfter(ctx, plan, ofServers[checked:]); err != nil || len(reruns) == 0 {
 			break
 		}
-		checked, plan.Reruns, options.Resume, options.Overwrite = len(results.Runs), append(plan.Reruns, reruns...), false, true
+		checked, plan.Reruns, options.Resume, options.Overwrite = len(ofServers), append(plan.Reruns, reruns...), false, true
 		generated, results, err = j.runOnce(ctx, plan, options)
 	}
 	if err != nil {
@@ -229,7 +241,7 @@ func (j *auditJob) run(ctx context.Context, plan assess.Plan, options engine.Opt
 	for _, server := range plan.Servers {
 		startups[server.Name] = server.StartupMillis
 	}
-	return assessResults(generated.Loaded(), results, startups, plan.Off)
+	return assessResults(generated.Loaded(), results, startups, plan.Off, cmp.Or(plan.Project, &workspace.Snapshot{}).LeftOut)
 }
 
 func (j *auditJob) runOnce(ctx context.Context, plan assess.Plan, options engine.Options) (*engine.Study, *result.Results, error) {
@@ -237,6 +249,8 @@ func (j *auditJob) runOnce(ctx context.Context, plan assess.Plan, options engine
 	if err != nil {
 		return nil, nil, err
 	}
+	// A project's files may ask for commands and imports. No step loads such a skill, and the runs stay sealed.
+	options.Trust = plan.Project != nil
 	results, err := generated.Run(ctx, options)
 	return generated, results, err
 }

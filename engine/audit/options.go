@@ -25,6 +25,8 @@ type Options struct {
 	// Apps are "app", "app@version" or a group. Default: the apps that are App.ByDefault. An app
 	// without a version stands for its tested releases or, with Latest, for the newest that there are.
 	Apps []string
+	// Workspace is the folder of a project whose instruction files and skills are audited too. With it, there need be no server.
+	Workspace string
 	// Name is what the apps call a lone server. Default: a word of its own name.
 	Name string
 	// Off lists the rules to leave out.
@@ -69,6 +71,9 @@ func (o Options) Check() error {
 		return err
 	}
 	if _, err := o.baseline(); err != nil {
+		return err
+	}
+	if _, err := o.project(); err != nil {
 		return err
 	}
 	_, err := o.targets()

@@ -72,9 +72,7 @@ func (s *Servers) isLive() bool {
 
 // names says what the apps call each server. given is the user's choice for a lone one.
 func (s *Servers) names(given string) (names []string, err error) {
-	if len(s.Recordings) == 0 {
-		return nil, errors.New("there is no server to audit")
-	} else if given != "" && len(s.Recordings) > 1 {
+	if given != "" && len(s.Recordings) != 1 {
 		return nil, errors.New("--name is for one server")
 	}
 	for _, r := range s.Recordings {

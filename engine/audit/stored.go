@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ import (
 )
 
 // assessResults turns the results of an audit's study into the audit.
-func assessResults(s *study.Study, results *result.Results, startups map[string]int64, off []string) (assess.Assessment, error) {
+func assessResults(s *study.Study, results *result.Results, startups map[string]int64, off []string, uncopied []result.LeftOutFile) (assess.Assessment, error) {
 	first := s.Scenarios[0]
 	subject := assess.Subject{Servers: first.Servers, StartupMillis: startups, Script: first.Script}
 	scenarios := map[string]*study.Scenario{}
@@ -33,9 +34,15 @@ func assessResults(s *study.Study, results *result.Results, startups map[string]
 		}
 		scenario := scenarios[run.Scenario]
 		latest := assess.Run{Run: run, Recipe: rendered, Servers: scenario.ServersFor(&study.Agent{Name: run.Agent})}
+		if len(scenario.Workspaces) > 0 {
+			subject.Project = cmp.Or(subject.Project, &assess.Project{Workspace: scenario.Workspaces[0], LeftOut: uncopied, Runs: map[string][]assess.Run{}})
+			subject.Project.Runs[run.Agent] = append(subject.Project.Runs[run.Agent], latest)
+		}
 		at := slices.IndexFunc(subject.Runs, func(earlier assess.Run) bool { return earlier.Agent == run.Agent })
 		if at < 0 {
 			subject.Runs = append(subject.Runs, latest)
+		}
+		if at < 0 || len(scenario.Workspaces) > 0 {
 			continue
 		}
 		// A rerun takes the place of the run that crashed.
@@ -80,7 +87,7 @@ func Reassess(folder *engine.Stored, results *result.Results, stated *result.Aud
 	for _, server := range stated.Servers {
 		startups[server.Name] = server.StartupMillis
 	}
-	derived, err := assessResults(s, results, startups, stated.Off)
+	derived, err := assessResults(s, results, startups, stated.Off, cmp.Or(stated.Workspace, &result.AuditWorkspace{}).LeftOut)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 // AuditFormat is the version of the audit.json that this release writes.
 const AuditFormat = 1
 
-// Audit is what each app makes of a real server, or of several together.
+// Audit is what each app makes of a real server or of several together, and of a project's files.
 type Audit struct {
 	Format int `json:"format"`
 	Method int `json:"method,omitempty"`
@@ -44,6 +44,8 @@ type Audit struct {
 	Texts []AuditText `json:"texts"`
 	// Results has each recorded result that an app was given.
 	Results []AuditResult `json:"results,omitempty"`
+	// Workspace is nil unless a project was audited.
+	Workspace *AuditWorkspace `json:"workspace,omitempty"`
 	// Titles has the apps' real names, for a page. It is not stored.
 	Titles map[string]string `json:"-"`
 }

@@ -11,6 +11,7 @@ const (
 	RefusedRequest LossKind = "request" // the provider refuses a request because of it
 	EndsApp        LossKind = "crash"   // the app exits because of it
 	LostTool       LossKind = "tool"
+	LostSkill      LossKind = "skill"    // the model is not told of it
 	ChangedSchema  LossKind = "schema"   // the model is told of other calls than the server accepts
 	LostArgument   LossKind = "argument" // the model is not shown how to write it
 	LostResult     LossKind = "result"   // a result, or a picture, sound or link in it, does not arrive whole
@@ -20,7 +21,7 @@ const (
 
 // LossKinds lists the kinds, worst first.
 func LossKinds() []LossKind {
-	return []LossKind{LostServer, RefusedRequest, EndsApp, LostTool, ChangedSchema, LostArgument, LostResult, LostText, CutText}
+	return []LossKind{LostServer, RefusedRequest, EndsApp, LostTool, LostSkill, ChangedSchema, LostArgument, LostResult, LostText, CutText}
 }
 
 // AuditLoss is one thing that one app loses. The texts of a lost tool or server are not listed too.
@@ -28,7 +29,7 @@ type AuditLoss struct {
 	App     string   `json:"app"`
 	Version string   `json:"version"`
 	Kind    LossKind `json:"kind"`
-	// Path is like an AuditText's. A tool's is "tools/NAME", and a server's is "server".
+	// Path is like an AuditText's. A tool's is "tools/NAME", a server's is "server", and a project's is an AuditFile's.
 	Path string `json:"path"`
 	// Tool is like an AuditTool's, and "" for a loss that is no tool's.
 	Tool string `json:"tool,omitempty"`
@@ -46,7 +47,7 @@ type AuditLoss struct {
 	// Call is arguments on which the server's schema and the declaration disagree, in the way that Effect says.
 	Call   json.RawMessage `json:"call,omitempty"`
 	Effect Effect          `json:"effect,omitempty"`
-	// OfResult says that only a recorded call shows the loss. Run is the run that ended, for a crash.
+	// OfResult says that only a recorded call shows the loss. Run is the run that ended, for a crash, and the one that shows a project's loss.
 	OfResult bool   `json:"ofResult,omitempty"`
 	Run      string `json:"run,omitempty"`
 	// These are a text's or a result's, as in AuditText.

@@ -13,6 +13,9 @@ type Question struct {
 	Name  string `json:"name"`
 	Topic string `json:"topic,omitempty"`
 	Ask   string `json:"ask"`
+	// Table is the title of the table in which an atlas shows it, in a column with Heading. Both may be "".
+	Table   string `json:"table,omitempty"`
+	Heading string `json:"column,omitempty"`
 	// Note qualifies every answer.
 	Note string `json:"note,omitempty"`
 	// Answers are the possible ones. A name in braces, such as {kept}, stands for a measured figure.

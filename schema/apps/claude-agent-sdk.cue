@@ -44,7 +44,7 @@ workspace: {
 	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
 	load: {name: "Skill", arguments: skill: "$NAME"}
 	read: {name: "Read", arguments: file_path: "$PATH"}
-	flags: [if run.release >= 3_274 && run.release < 3_304 {{name: "tengu_mcp_skills"}}]
+	flags: [if run.release >= 3_235 && run.release < 3_304 {{name: "tengu_mcp_skills"}}]
 }
 
 _events: {start: "SessionStart", prompt: "UserPromptSubmit", tool: "PostToolUse"}

@@ -115,6 +115,9 @@ picks:   true
 logsIn:  true
 interrupt: stdin: json.Marshal({type: "control_request", request_id: "interrupt", request: subtype: "interrupt"}) + "\n"
 fullContext: 990_000
+
+// No header marks these releases' request for a summary.
+if run.release < 2_001_274 {summary: {cue: "detailed summary", form: "<summary>$S</summary>"}}
 subagent: {
 	tool: "Agent"
 	arguments: {description: "Help out", subagent_type: "general-purpose", run_in_background: false}
@@ -175,15 +178,16 @@ workspace: {
 	project: {instructions: "CLAUDE.md", skills: ".claude/skills"}
 	user: {instructions: ".claude/CLAUDE.md", skills: ".claude/skills"}
 	plugin: {folder: "home/plugins/$NAME", skills: "skills"}
-	instructionFiles: ["**/CLAUDE.md", "**/CLAUDE.local.md", ".claude/rules/**"]
+	instructionFiles: ["**/CLAUDE.md", ".claude/rules/**"]
 	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
 	load: {name: "Skill", arguments: skill: "$NAME"}
 	read: {name: "Read", arguments: file_path: "$PATH"}
 	invoke: "/$NAME $ARGS"
+	// Each range starts at the oldest release in which its flag was found.
 	flags: [
-		if run.release >= 2_001_274 && run.release < 2_001_295 {{name: "tengu_agents_md_mod", file: "AGENTS.md"}},
+		if run.release >= 2_001_274 && run.release < 2_001_281 {{name: "tengu_agents_md_mod", file: "AGENTS.md"}},
 		// Later releases do not ask for skills over MCP, whatever this flag says.
-		if run.release >= 2_001_274 && run.release < 2_001_304 {{name: "tengu_mcp_skills"}},
+		if run.release >= 2_001_235 && run.release < 2_001_304 {{name: "tengu_mcp_skills"}},
 	]
 }
 

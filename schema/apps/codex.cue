@@ -24,6 +24,8 @@ executables: ["vendor/\(_target)/bin/codex", "vendor/\(_target)/codex/codex", "b
 provider: "openai"
 cost:     0.5
 
+options: agentPlugins: "Give each plugin a manifest in the Agent Plugins format too."
+
 machineConfig: ["/etc/codex"]
 readsAbove: [".agents", ".codex", ".codex-plugin", ".claude-plugin", ".cursor-plugin", "AGENTS.override.md"]
 schemaBytes: 5000
@@ -147,6 +149,9 @@ if run.hooks != _|_ {files: "home/.codex/hooks.json": json.Marshal((_hooks & {gi
 _plugins: [if run.plugins != _|_ for p in run.plugins {p}]
 for p in _plugins {
 	files: "\(p.folder)/.codex-plugin/plugin.json": json.Marshal({name: p.name, version: "1.0.0"})
+	if run.options.agentPlugins != _|_ {
+		files: "\(p.folder)/plugin.json": json.Marshal({"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", name: p.name, version: "1.0.0"})
+	}
 	if p.hooks != _|_ {files: "\(p.folder)/hooks/hooks.json": json.Marshal((_hooks & {given: p.hooks}).config)}
 	if p.servers != _|_ {
 		files: "\(p.folder)/.mcp.json": json.Marshal({

@@ -19,8 +19,10 @@ type Subject struct {
 	// StartupMillis is by server.
 	StartupMillis map[string]int64
 	Script        []script.Step
-	// Runs has the last run of each app.
+	// Runs has the last run of each app on the servers or, if there are none, its first on the project.
 	Runs []Run
+	// Project may be nil.
+	Project *Project
 }
 
 // Run is one app's run, with the servers as that app was given them.
@@ -78,17 +80,23 @@ func Assess(subject Subject, off []string) Assessment {
 		for _, a := range auditors {
 			visits = append(visits, a.visits[i])
 		}
-		findRefusals(visits)
-		assessment.Problems = append(assessment.Problems, runProblems(run)...)
+		if visits != nil {
+			findRefusals(visits)
+			assessment.Problems = append(assessment.Problems, runProblems(run)...)
+		}
 	}
 	for _, a := range auditors {
 		for _, v := range a.visits {
 			assessment.add(v, off)
 		}
 	}
-	for _, r := range rules {
+	var projectVisits []*projectVisit
+	if subject.Project != nil {
+		projectVisits = subject.Project.add(out, subject.Runs, off)
+	}
+	for _, r := range Rules() {
 		if !slices.Contains(off, r.ID) {
-			assessment.apply(r, auditors)
+			assessment.apply(r, auditors, projectVisits)
 		}
 	}
 	return assessment
@@ -138,12 +146,15 @@ func (a *Assessment) add(v *visit, off []string) {
 	a.Problems = append(a.Problems, v.flagProblems()...)
 }
 
-// apply adds a rule's advice, if the rule speaks of any server.
-func (a *Assessment) apply(r Rule, auditors []*auditor) {
+// apply adds a rule's advice, if the rule speaks of any server or of the project.
+func (a *Assessment) apply(r Rule, auditors []*auditor, visits []*projectVisit) {
 	finding := result.Finding{Rule: r.ID, Severity: r.Severity, Summary: r.Summary, Fix: r.Fix}
 	switch {
 	case r.Severity == result.Loss:
 		finding.Evidence, finding.Fix = summariseLosses(a.Audit, r.ID)
+	case projectChecks[r.ID] != nil:
+		finding.Evidence = a.ofProject(projectChecks[r.ID], visits)
+	case len(auditors) == 0:
 	// These two are about all servers together.
 	case r.ID == ruleSharedName || r.ID == ruleUnchecked:
 		finding.Evidence = r.check(auditors[0])

@@ -122,7 +122,8 @@ type appView struct {
 	given map[string]bool
 	off   []string
 	// judged has the tools whose working was judged, and says whether each was called. It is empty for an audit of method 1.
-	judged map[string]bool
+	judged     map[string]bool
+	hasProject bool
 }
 
 // lossKey is a loss's path. A refused request and a crash can share theirs with another loss, so they have their kind too.
@@ -148,6 +149,11 @@ func viewOf(audit *result.Audit, agent result.AuditAgent) appView {
 	for _, text := range audit.Texts {
 		v.given[text.Path] = v.given[text.Path] || text.App == agent.App && text.Version == agent.Version && !text.Unneeded
 	}
+	if v.hasProject = audit.Workspace != nil; v.hasProject {
+		for _, file := range audit.Workspace.Files {
+			v.given[file.Path], v.given[strings.TrimSuffix(file.Path, "body")+"description"] = true, true
+		}
+	}
 	for _, tool := range audit.Tools {
 		if tool.App == agent.App && tool.Version == agent.Version {
 			v.tools, v.given[tool.Tool] = append(v.tools, tool.Tool), true
@@ -156,12 +162,15 @@ func viewOf(audit *result.Audit, agent result.AuditAgent) appView {
 	return v
 }
 
-// hides reports whether the view cannot show a loss, because its rule is off or newer than the audit, its
+// hides reports whether the view cannot show a loss, because it has no project, its rule is off or newer than the audit, its
 // tool was not called, or its whole tool or server is lost.
 func (v appView) hides(l result.AuditLoss) bool {
 	isNewRule := slices.Contains([]string{ruleProvider, ruleCrash, ruleArguments, ruleResultCut, ruleResultBlock}, l.Rule)
 	if wasCalled, isJudged := v.judged[l.Tool]; isNewRule && len(v.judged) == 0 || l.OfResult && isJudged && !wasCalled {
 		return true
+	}
+	if l.Run != "" && l.Kind != result.EndsApp {
+		return !v.hasProject || slices.Contains(v.off, l.Rule)
 	}
 	server, _, _ := strings.Cut(l.Path, "/")
 	return slices.Contains(v.off, l.Rule) || v.lostTools[l.Tool] ||
@@ -188,8 +197,8 @@ func (d *differ) compareLosses(app string, before, after appView) {
 		switch _, still := after.lost[lossKey(was)]; {
 		case still || after.hides(was):
 		case after.collisions[was.Collision] >= before.collisions[was.Collision] && was.Collision != "":
-		case was.Sent > 0 && !was.OfResult && !after.given[was.Path] || was.Tool != "" && !after.given[was.Tool]:
-			d.add(rankRegained, app, result.Change{Subject: "no longer loses " + was.Path + ", which the server no longer has there"})
+		case (was.Sent > 0 || was.Kind == result.LostSkill) && !was.OfResult && !after.given[was.Path] || was.Tool != "" && !after.given[was.Tool]:
+			d.add(rankRegained, app, result.Change{Subject: "no longer loses " + was.Path + ", which is no longer there"})
 		default:
 			d.add(rankRegained, app, result.Change{Subject: "regains " + was.Path})
 		}

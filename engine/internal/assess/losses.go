@@ -48,7 +48,7 @@ func (v *visit) losses() (all []loss) {
 	all = slices.Concat(v.refusals, v.crashLosses(), v.resultLosses())
 	byTool := map[string][]appText{}
 	for _, text := range v.reachable() {
-		if text.of.rule == ruleInstructions && text.isLost() {
+		if text.of.rule != "" && text.of.tool == "" && text.isLost() {
 			all = append(all, v.loseText(text, noTool, textCause(text)))
 		} else if text.of.rule != "" {
 			byTool[text.of.tool] = append(byTool[text.of.tool], text)

@@ -34,12 +34,15 @@ func proseOf(server *declaration.Server) (all []prose) {
 	for _, text := range server.Prose() {
 		p := prose{Text: text}
 		kind, key, field, _ := text.Source.Item()
+		_, ofSkill := text.Source.Skill()
 		if kind == declaration.Tools {
 			p.tool = key
 		}
 		switch {
 		case text.Source.IsInstructions():
 			p.rule = ruleInstructions
+		case ofSkill == declaration.SkillDescription:
+			p.rule = ruleSkillDescription
 		case kind != declaration.Tools:
 		case tools[key].Entry == "":
 			continue

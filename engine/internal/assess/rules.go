@@ -1,6 +1,10 @@
 package assess
 
-import "github.com/dyetrace/dyetrace/engine/result"
+import (
+	"slices"
+
+	"github.com/dyetrace/dyetrace/engine/result"
+)
 
 // Rule is one piece of advice, and the check that finds its evidence.
 type Rule struct {
@@ -29,7 +33,12 @@ const (
 )
 
 // Rules lists all rules, worst first.
-func Rules() []Rule { return rules }
+func Rules() []Rule {
+	severities := []result.Severity{result.Loss, result.Warning, result.Hint, result.Info}
+	return slices.SortedStableFunc(slices.Values(slices.Concat(rules, projectRules)), func(a, b Rule) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+}
 
 var rules = []Rule{
 	// A rule for a loss has no check: visit.losses finds those, and each loss's cause has its own advice. Fix sums that up.
@@ -65,6 +74,14 @@ var rules = []Rule{
 	{
 		"result-part-hidden", result.Warning, "Some apps hide a part of a result that says something of its own.",
 		"Make content and structuredContent each complete, or send one.", (*auditor).hiddenParts,
+	},
+	{
+		"served-skills-unasked", result.Warning, "Some apps never ask for the skills that the server serves, so their model is not told of them.",
+		"Ship the skills as files or in a plugin too.", (*auditor).unaskedSkills,
+	},
+	{
+		"served-skill-invalid", result.Warning, "Some skills break the rules of MCP's extension for skills, so a client has to refuse them.",
+		"Make each entry from the very bytes of its SKILL.md, and declare resources.", (*auditor).invalidSkills,
 	},
 	{
 		"slow-start", result.Warning, "The server starts too slowly for some apps, whose first request goes without it.",

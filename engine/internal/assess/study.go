@@ -16,6 +16,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/internal/workspace"
 )
 
 // Target is a release to audit on.
@@ -59,7 +60,9 @@ type Recorded struct {
 
 // Plan is all that decides an audit's study.
 type Plan struct {
-	Servers  []Recorded
+	Servers []Recorded
+	// Project is nil unless a project's files are audited.
+	Project  *workspace.Snapshot
 	Releases []Target
 	// Off lists the rules to leave out. Deadline is 0 for the default.
 	Off      []string
@@ -92,6 +95,18 @@ func (p Plan) Study() ([]byte, error) {
 	for _, server := range p.Servers {
 		line("servers: %s: {\nrecording: %s\n}", quote(server.Name), quote(server.File))
 	}
+	if len(p.Servers) > 0 {
+		p.writeServers(line)
+	}
+	if p.Project != nil {
+		p.writeProject(line)
+	}
+	return format.Source([]byte(out.String()), format.Simplify())
+}
+
+// writeServers writes the audit's scenario for the servers, and its reruns.
+func (p Plan) writeServers(line func(format string, args ...any)) {
+	quote := literal.String.Quote
 	line("\nscenarios: audit: {")
 	p.writeScript(line, nil)
 	line("expect: {")
@@ -111,15 +126,22 @@ func (p Plan) Study() ([]byte, error) {
 		p.writeScript(line, &rerun)
 		line("}")
 	}
-	return format.Source([]byte(out.String()), format.Simplify())
+}
+
+// writeOpening writes what all scenarios have.
+func (p Plan) writeOpening(line func(format string, args ...any)) {
+	line("prompt: \"Have a look at the connected tools.\"\nmeasure: [\"texts\", \"tokens\"]")
+	if p.Deadline > 0 {
+		line("timeout: %s", literal.String.Quote(p.Deadline.String()))
+	}
 }
 
 // writeScript writes what a scenario does. rerun is nil for the audit's own.
 func (p Plan) writeScript(line func(format string, args ...any), rerun *Rerun) {
 	quote := literal.String.Quote
-	line("prompt: \"Have a look at the connected tools.\"\nmeasure: [\"texts\", \"tokens\"]")
-	if p.Deadline > 0 {
-		line("timeout: %s", quote(p.Deadline.String()))
+	p.writeOpening(line)
+	if p.Project != nil {
+		line("workspaces: []")
 	}
 	var omitted []string
 	for _, part := range cmp.Or(rerun, &Rerun{}).Without {
@@ -192,12 +214,15 @@ func isCall(element ast.Expr) bool {
 
 // subject names the servers in the study's title.
 func (p Plan) subject() string {
-	if len(p.Servers) == 1 {
+	if len(p.Servers) == 1 && p.Project == nil {
 		return cmp.Or(ownName(p.Servers[0].Recording), p.Servers[0].Name)
 	}
 	var names []string
 	for _, server := range p.Servers {
 		names = append(names, server.Name)
+	}
+	if p.Project != nil {
+		names = append(names, "a project's files")
 	}
 	return strings.Join(names, ", ")
 }

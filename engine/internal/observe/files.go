@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,11 +43,29 @@ func findFile(of *source, in *sample) align.Copy {
 		}
 	}
 	partial := of.copyIn(in, nil, anyPiece)
-	isLong := func(kept align.Span) bool { return kept[1]-kept[0] >= min(substantial, len(of.Value)/2) }
-	if partial.Whole || partial.Kept == 0 || !slices.ContainsFunc(partial.Ranges, isLong) && (partial.Ranges[0][0] > 0 || partial.Ranges[0][1] < 2*align.Distinctive) {
+	if partial.Kept == 0 && of.uncommented() != of.sent() && len(of.uncommented().Occurrences(in.seen())) > 0 {
+		partial = of.sent().In(in.seen(), nil)
+	}
+	isTelling := func(kept align.Span) bool {
+		return kept[1]-kept[0] >= substantial || kept[0] == 0 && kept[1] >= 2*align.Distinctive
+	}
+	if partial.Whole || 2*partial.KeptBytes < len(of.uncommented().Collapsed()) && !slices.ContainsFunc(partial.Ranges, isTelling) {
 		return align.Copy{}
 	}
 	return partial
+}
+
+var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+
+// uncommented is the text without its HTML comments, which some apps take out of a file.
+func (s *source) uncommented() *align.Sent {
+	if s.bare == nil {
+		s.bare = s.sent()
+		if text := htmlComment.ReplaceAllString(s.Value, ""); text != s.Value {
+			s.bare = align.NewSent(text)
+		}
+	}
+	return s.bare
 }
 
 // blanked is a sample without some of its stretches. All else keeps its place.
@@ -72,6 +91,9 @@ func lettersWithin(text string, spans []align.Span) (count int) {
 // confirmFiled is the second reading for a text of a workspace or a skill. It fails if the raw requests hold all of one
 // that is said to be cut, or the start of one that is said to be lost, and no other text has those letters.
 func (c *conversation) confirmFiled(of *source, kept int) error {
+	if c.observer.capture.IsForeignEncoding(of.Source) {
+		return nil // its letters may be there, with bytes between them that make them unreadable
+	}
 	probe, raw := letters(of.Value), c.letters
 	if isDescription(of.Source) {
 		raw = c.lettersOfLists

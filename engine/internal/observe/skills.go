@@ -144,9 +144,9 @@ func (c *conversation) howListed(skill workspace.Skill, l listing) result.Listed
 	return result.SkillMissing
 }
 
-var endsInWord, startsWithWord = regexp.MustCompile(`\w[ -]?\z`), regexp.MustCompile(`\A[ -]?\w`)
+var endsInWord, startsWithWord = regexp.MustCompile(`\w[ -]?\z`), regexp.MustCompile(`\A(?:[ -]?\w|/\s)`)
 
-// namedIn finds a skill's name where it is no part of a sentence. It may be an entry in a form that dyetrace does not know.
+// namedIn finds a skill's name where it is no part of a sentence, and no folder in a tree. It may be an entry in a form that dyetrace does not know.
 func namedIn(text string, skill workspace.Skill) []align.Span {
 	for _, name := range skill.Names() {
 		for to := 0; strings.Contains(text[to:], name); {

@@ -16,9 +16,9 @@ type source struct {
 	declaration.Source
 	Value string
 	// declared is the string before the request's arguments took the place of any {{name}}. fill does that, and is nil if there is none.
-	declared string
-	fill     func(text string) string
-	prepared *align.Sent
+	declared       string
+	fill           func(text string) string
+	prepared, bare *align.Sent
 }
 
 func (s *source) sent() *align.Sent {

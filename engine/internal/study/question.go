@@ -35,6 +35,7 @@ func (l *loader) question(name string, value cue.Value, scenario *Scenario, mark
 		Question: result.Question{Name: name, Topic: text(field(value, "topic")), Ask: text(field(value, "ask")), Note: text(field(value, "note"))},
 		Agents:   choose(l, field(value, "agents"), "agent in this scenario", scenario.Agents, agentName), Position: l.position(value),
 	}
+	q.Table, q.Heading = text(field(field(value, "table"), "title")), text(field(field(value, "table"), "column"))
 	if strings.TrimSpace(q.Ask) == "" {
 		l.report(fieldOr(value, "ask"), "a question cannot be blank")
 	}

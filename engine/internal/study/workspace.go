@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -69,8 +68,8 @@ func (r workspaceReader) readFiles(value cue.Value) {
 	r.Skills = r.skills(r.Origin(), value, r.written)
 	for at, written := range fields(field(value, "files")) {
 		r.checkPath(written, at)
-		switch folder := path.Dir(at); {
-		case path.Base(at) != declaration.SkillFile || !strings.Contains(folder, "/"):
+		switch folder, isSkill := workspace.SkillKey(at); {
+		case !isSkill:
 			r.Files, r.written[r.Source("files", at).String()] = append(r.Files, declaration.ReadFile(at, content(written))), written
 		case slices.ContainsFunc(r.Skills, func(skill declaration.Skill) bool { return skill.Key == folder }):
 			r.report(written, "skills has this skill too")

@@ -46,6 +46,24 @@ func (o Origins) Prose() (all []declaration.Text) {
 	return all
 }
 
+// IsForeignEncoding reports whether a text is in a file that is not saved as UTF-8.
+func (o Origins) IsForeignEncoding(text declaration.Source) bool {
+	w := Named(o.Workspaces, text.Origin.Name)
+	if w == nil {
+		return false
+	}
+	key, field := text.Skill()
+	if field == declaration.SkillDescription {
+		text = w.Source("skills", key, declaration.SkillBody)
+	}
+	for source, file := range w.files {
+		if file.Saved != nil && source.String() == text.String() {
+			return true
+		}
+	}
+	return false
+}
+
 // Skill is a skill with the server or the workspace that has it.
 type Skill struct {
 	declaration.Skill

@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -124,6 +125,14 @@ func (w *Workspace) Clone() *Workspace {
 		clone.Instructions = new(*w.Instructions)
 	}
 	return &clone
+}
+
+// SkillKey is the key of the skill whose SKILL.md is at an exact path. It has a slash, which tells it from a skill's name.
+func SkillKey(at string) (key string, isSkill bool) {
+	if key = path.Dir(at); !strings.Contains(key, "/") {
+		key = "./" + key
+	}
+	return key, path.Base(at) == declaration.SkillFile
 }
 
 // Named returns the workspace of that name, or nil.

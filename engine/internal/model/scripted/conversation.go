@@ -122,7 +122,7 @@ func (c *conversation) take(ctx context.Context, steps []script.Step) error {
 		if err != nil {
 			return fmt.Errorf("at step %q: %w", step.Label, err)
 		}
-		c.player.missed = c.player.missed || end.Outcome == script.Unreachable || end.Outcome == script.Failed
+		c.player.missed = c.player.missed || step.Verb != script.Skill && (end.Outcome == script.Unreachable || end.Outcome == script.Failed)
 		c.cutShort = c.cutShort || end.EndedTurn
 		c.player.recorder.Step(end)
 	}

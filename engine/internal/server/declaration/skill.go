@@ -63,7 +63,9 @@ func ReadSkill(key string, data []byte) Skill {
 }
 
 // Names are those under which an app may list the skill: its own, and its folder's.
-func (s Skill) Names() []string { return slices.Compact([]string{s.Name, path.Base(s.Key)}) }
+func (s Skill) Names() []string {
+	return slices.DeleteFunc(slices.Compact([]string{s.Name, path.Base(s.Key)}), func(name string) bool { return strings.Trim(name, ". ") == "" })
+}
 
 // ForUserOnly reports whether the skill asks to be kept from the model.
 func (s Skill) ForUserOnly() bool {

@@ -15,7 +15,7 @@ type Listing struct {
 
 // These match what stands before a name in each of the lists that apps make, and after it. The group is a prefix.
 var (
-	beforeListed = regexp.MustCompile(`(?:(?:^|\n)[ \t]*(?:[-*•] +|name: *)|<(?:name|id)>\s*|"name": *"|[Ss]kills: (?:[^\s,]+, )*)((?:[\w.-]+:)*)\z`)
+	beforeListed = regexp.MustCompile(`(?:(?:^|\n)[ \t]*(?:[-*•] +|name: *)|<(?:name|id)>\s*|"name": *"|[Ss]kills[^:\n]{0,40}: (?:[^\s,]+, )*)((?:[\w.-]+:)*)\z`)
 	afterListed  = regexp.MustCompile(`\A(?:[:<,"]|\.?[ \t]*(?:\n|\z)| [-(])`)
 )
 

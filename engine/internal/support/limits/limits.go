@@ -25,6 +25,16 @@ const (
 	PromptBytes = 100_000
 )
 
+// Limits on a project that is audited.
+const (
+	// ProjectEntries bounds the files and folders that are looked at.
+	ProjectEntries = 500_000
+	// These bound what is copied.
+	ProjectFiles     = 500
+	ProjectFileBytes = 1 << 20
+	ProjectBytes     = 8 << 20
+)
+
 // Limits on a run.
 const (
 	// BodyBytes bounds one request, reply or MCP message, after decompression.
