@@ -53,16 +53,18 @@ scenarios: "claude-price": {
 	}
 }
 
+for release in ["2.1.233", "2.1.358"] {agents: "terminal-\(release)": {app: "claude-code", version: release, interface: "terminal"}}
 workspaces: "claude-compaction": skills: refunds: _refunds
 scenarios: "claude-compaction": {
 	title:  "Reported: the list of skills is gone after compaction"
 	source: "https://github.com/anthropics/claude-code/issues/74990"
-	agents: ["claude-code-2.1.358", "claude-code-2.1.233"]
-	script: [{say: "Where were we?"}, {compact: true}]
-	expect: reproduces: {agents: ["claude-code-2.1.233"], want: {steps: ["done", "done"], skills: [string]: during: {prompt: true, compact: false}}}
-	expect: gone: {agents: ["claude-code-2.1.358"], want: {steps: ["done", "done"], skills: [string]: during: {prompt: true, compact: true}}}
+	agents: ["terminal-2.1.358", "terminal-2.1.233"]
+	// The older release finds a shorter conversation not worth compacting.
+	script: [{say: "And order 8?"}, {say: "And order 9?"}, {compact: "command"}]
+	expect: reproduces: {agents: ["terminal-2.1.233"], want: {steps: [..."done"], skills: [string]: during: {prompt: true, compact: false}}}
+	expect: gone: {agents: ["terminal-2.1.358"], want: {steps: [..."done"], skills: [string]: during: {prompt: true, compact: true}}}
 	questions: "report-claude-compaction": {
-		ask: "Does Claude Code lose its list of skills at compaction?"
+		ask: "Does Claude Code lose its list of skills when the user has it compact the conversation?"
 		answers: {Yes: skills: [string]: during: {prompt: true, compact: false}, No: skills: [string]: during: compact: true}
 	}
 }

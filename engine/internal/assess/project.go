@@ -81,10 +81,13 @@ func (v *projectVisit) enter(out *result.Audit, off []string) {
 // follow finds the run that shows the most of a text.
 func (v *projectVisit) follow(file string, source declaration.Source, text string) filedText {
 	at := source.String()
-	run := slices.MaxFunc(v.runs, func(a, b Run) int {
-		x, y := a.Observed.Texts[at], b.Observed.Texts[at]
-		return cmp.Or(x.Kept-y.Kept, len(y.Unsent)-len(x.Unsent))
-	})
+	rank := func(run Run) int {
+		if seen := run.Observed.Texts[at]; seen.Unsent != result.NoStep {
+			return seen.Kept
+		}
+		return -1
+	}
+	run := slices.MaxFunc(v.runs, func(a, b Run) int { return rank(a) - rank(b) })
 	seen := run.Observed.Texts[at]
 	t := filedText{text: text, ranges: seen.Ranges, AuditFile: result.AuditFile{
 		App: v.App, Version: v.Version, File: file, Path: at, Run: run.ID, Fate: cmp.Or(seen.AuditFate(), result.Unsent), Sent: seen.Sent, Kept: seen.Kept,
@@ -99,8 +102,12 @@ func (v *projectVisit) follow(file string, source declaration.Source, text strin
 	return t
 }
 
-// forApps matches what apps take out or replace on purpose: comments, imports, and the placeholders of a skill.
-var forApps = regexp.MustCompile(`(?s)<!--.*?-->|(?:^|\s)@\S+|\$ARGUMENTS\S*|\$\{\w+\}`)
+func (v *projectVisit) runOf(text filedText) Run {
+	return v.runs[slices.IndexFunc(v.runs, func(run Run) bool { return run.ID == text.Run })]
+}
+
+// forApps matches what apps take out or replace on purpose: comments, imports, the placeholders of a skill, and the words before its occasions.
+var forApps = regexp.MustCompile(`(?s)<!--.*?-->|(?:^|\s)@\S+|\$ARGUMENTS\S*|\$\{\w+\}|\bUse (?:this skill )?when\b`)
 
 // firstLoss is the first code point that should have arrived and did not, or -1.
 // Too few letters between two such parts cannot be found, so they are not called lost.

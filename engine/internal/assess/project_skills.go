@@ -3,6 +3,7 @@ package assess
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,6 +33,12 @@ func (v *projectVisit) readSkills() {
 		if !skill.ForUserOnly() {
 			s.body.Listed = v.Observed.Skills[v.Name+"/"+skill.Key].Listed
 		}
+		if s.body.Listed == result.SkillUnknown && s.body.Fate == result.Never {
+			s.body.Fate = result.Unsent
+		}
+		if s.body.Listed == result.SkillCut && s.description.Fate == result.Altered {
+			s.body.Listed = result.SkillDescribed
+		}
 		at := slices.IndexFunc(v.skills, func(other projectSkill) bool { return other.Name == s.Name })
 		if at < 0 {
 			v.skills = append(v.skills, s)
@@ -58,7 +65,7 @@ func (v *projectVisit) skillLosses() (all []result.AuditLoss) {
 			l.Kind, l.Sent, l.Kept, l.FirstLost = result.LostSkill, 0, 0, ""
 			all = append(all, l)
 			continue
-		case listed == result.SkillCut && s.description.Fate == result.Cut:
+		case listed == result.SkillCut:
 			all = append(all, s.description.lose(ruleSkillDescription, s.description.cutCause("Shorten it to the lowest cut, and say first when to use the skill. Some apps cut more as their list grows.")))
 		case listed == result.SkillNamed && s.description.saysSomething():
 			all = append(all, s.description.lose(ruleSkillDescription, v.whyUndescribed(s)))
@@ -67,11 +74,14 @@ func (v *projectVisit) skillLosses() (all []result.AuditLoss) {
 		case s.body.Fate == result.Cut:
 			all = append(all, s.body.lose(ruleSkillBody, s.body.cutCause("Shorten it to the lowest cut, and move details into further files that it names.")))
 		case s.body.Fate == result.Never && isListed && s.body.saysSomething():
-			all = append(all, s.body.lose(ruleSkillBody, cause{why: "nothing of it arrives when the model loads the skill", fix: "See the app's reply, with `dyetrace show`."}))
+			all = append(all, s.body.lose(ruleSkillBody, cause{why: "nothing of it arrives when the model loads the skill", fix: "Shorten it if it is long, and rename it if the app has a skill of that name. `dyetrace show` has the app's reply."}))
 		}
 	}
 	return all
 }
+
+// specName matches the names that the specification of skills allows.
+var specName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // flaw names something about a SKILL.md that some apps stumble on. It is the zero cause if there is none.
 func flaw(skill declaration.Skill) cause {
@@ -85,6 +95,8 @@ func flaw(skill declaration.Skill) cause {
 		return cause{why: "its front matter is not valid YAML", fix: "Put the description in quotes if it holds a colon."}
 	case strings.TrimSpace(skill.Description) == "":
 		return cause{why: "its front matter has no description", fix: "Give it a name and a description."}
+	case !specName.MatchString(skill.Name):
+		return cause{why: "its name is not in lower case with hyphens", fix: "Name it after its folder, with only a to z, digits and hyphens."}
 	case utf8.RuneCountInString(skill.Description) > longestDescription:
 		return cause{why: "its description has more than 1,024 characters", fix: "Shorten the description."}
 	}
@@ -100,7 +112,7 @@ func (v *projectVisit) whyUnlisted(s projectSkill) cause {
 			return path.Dir(other.Key) == folder && isSingle && slices.Contains(listings[:3], v.Observed.Skills[v.Name+"/"+other.Key].Listed)
 		})
 	if readsFolder {
-		return cmp.Or(flaw(s.Skill), cause{why: notKnown, fix: "Check that its name is its folder's, in lower case with hyphens."})
+		return cmp.Or(flaw(s.Skill), cause{why: notKnown, fix: "Check its front matter, and whether the app has a skill of that name."})
 	}
 	fix := "Put the skill into " + own + " too, or link it from there."
 	if !slices.ContainsFunc(v.Skills, func(other declaration.Skill) bool {
@@ -118,7 +130,7 @@ func (v *projectVisit) whyUndescribed(s projectSkill) cause {
 	const few = 20
 	counts := v.Observed.SkillCounts
 	switch {
-	case counts.Described+counts.Cut == 0 && flaw(s.Skill).why == "":
+	case counts.Described+counts.Cut == 0 && (flaw(s.Skill).why == "" || counts.Named > 1):
 		return cause{why: "the app lists the skills by their names alone", fix: "Give each a name that says what it is for, and say in the instruction file when to use it."}
 	case flaw(s.Skill).why == "" && len(v.skills) > few:
 		return cause{why: "the app describes only some of so many skills", fix: "Keep fewer skills, or shorter descriptions."}
@@ -147,6 +159,9 @@ func (v *projectVisit) untried() string {
 		{"whether it lists ", v.skillsWhere(func(s projectSkill) bool { return s.body.Listed == result.SkillUnknown })},
 		{"the body, which would start a command or an agent, of ", v.skillsWhere(func(s projectSkill) bool { return !mayLoad(s.Skill) })},
 		{"the body, which only the user can invoke, of ", v.skillsWhere(func(s projectSkill) bool { return s.ForUserOnly() && mayLoad(s.Skill) })},
+		{"the body, which dyetrace has no way to load here, of ", v.skillsWhere(func(s projectSkill) bool {
+			return v.runOf(s.body).Observed.Texts[s.body.Path].Unsent == result.Unsupported
+		})},
 		{"the rules for some paths in ", pathsOf(slices.DeleteFunc(slices.Clone(v.files), func(f projectFile) bool { return f.role != forSomePaths || f.Kept > 0 }))},
 		{"what a remote flag decides of ", pathsOf(slices.DeleteFunc(slices.Clone(v.files), func(f projectFile) bool { return v.Observed.Texts[f.Path].Unsent != result.Flagged }))},
 	}

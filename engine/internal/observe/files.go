@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
 )
@@ -21,8 +22,8 @@ func (c *conversation) findFiles(sources []*source, all finds) {
 		}
 		for of, found := range copies {
 			var explained []align.Span
-			for _, rival := range copies {
-				if !found.Whole && (rival.Whole || rival.Kept > found.Kept) {
+			for other, rival := range copies {
+				if !found.Whole && (rival.Whole || likelihood(other, rival) > likelihood(of, found)) {
 					explained = append(explained, rival.Spans...)
 				}
 			}
@@ -32,6 +33,14 @@ func (c *conversation) findFiles(sources []*source, all finds) {
 			all.add(of, sighting{found, in})
 		}
 	}
+}
+
+// likelihood ranks the partial copies of texts that are alike. Of two that are about as long, one that runs to its text's end comes first.
+func likelihood(of *source, found align.Copy) int {
+	if found.Ranges[len(found.Ranges)-1][1] == utf8.RuneCountInString(of.Value) {
+		return found.Kept + align.Distinctive
+	}
+	return found.Kept
 }
 
 // findFile finds a text amid the app's own. Both speak of the same work, so a phrase from its middle is no copy.

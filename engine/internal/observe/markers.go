@@ -170,7 +170,11 @@ func (c *conversation) fullest(s *source, samples []*sample) (best sighting) {
 			if marked != slices.ContainsFunc(words, func(word string) bool { return strings.Contains(in.Value, word) }) {
 				continue
 			}
-			if found := s.copyIn(in, words, c.observer.pool.unlike(s)); found.Beats(best.Copy) {
+			found := s.copyIn(in, words, c.observer.pool.unlike(s))
+			if isDescription(s.Source) {
+				found = repunctuated(s, in.Value, found)
+			}
+			if found.Beats(best.Copy) {
 				best = sighting{found, in}
 			}
 			if best.Whole && best.Changes == nil {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/align"
@@ -95,7 +96,7 @@ func describedAt(of *source, in *sample, entry declaration.Listing) align.Copy {
 	// A later skill may have more of this description than its own entry has, so the first copy of the opening is tried alone too.
 	line, _, _ := strings.Cut(stretch, "\n")
 	for _, text := range []string{stretch, line} {
-		found := of.sent().In(align.NewSeen(text), nil)
+		found := repunctuated(of, text, of.sent().In(align.NewSeen(text), nil))
 		if found.Kept > 0 && found.Ranges[0][0] == 0 && beforeDescription.MatchString(text[:found.Spans[0][0]]) {
 			for i := range found.Spans {
 				found.Spans[i] = align.Span{found.Spans[i][0] + entry.To, found.Spans[i][1] + entry.To}
@@ -104,6 +105,23 @@ func describedAt(of *source, in *sample, entry declaration.Listing) align.Copy {
 		}
 	}
 	return align.Copy{}
+}
+
+// repunctuated makes a partial copy whole and altered if it has all of a description's letters.
+// An app may start a new line at "Use when", and put a colon after those words.
+func repunctuated(of *source, text string, partial align.Copy) align.Copy {
+	const longestGap = 16
+	if len(partial.Ranges) != 2 || len(partial.Spans) != 2 || partial.Ranges[0][0] > 0 || partial.Ranges[1][1] < utf8.RuneCountInString(of.Value) {
+		return partial
+	}
+	gap, seen := []rune(of.Value)[partial.Ranges[0][1]:partial.Ranges[1][0]], text[partial.Spans[0][1]:partial.Spans[1][0]]
+	if len(gap) > longestGap || letters(string(gap)) != letters(seen) {
+		return partial
+	}
+	whole := of.sent().In(align.NewSeen(of.Value), nil)
+	whole.Spans = []align.Span{{partial.Spans[0][0], partial.Spans[1][1]}}
+	whole.Changes = append(partial.Changes, align.Change{At: partial.Ranges[0][1], Sent: string(gap), Seen: seen})
+	return whole
 }
 
 // skills says how each named skill was listed, and counts all of them by that.

@@ -26,6 +26,8 @@ func (c *conversation) skillStep(ctx context.Context, step script.Step, end *cap
 	switch load := c.player.recipe.Workspace.Load; {
 	case load == nil || skill.Origin.Kind == declaration.FromWorkspace && c.player.pathOf(body) == "":
 		end.Outcome = script.Unsupported
+	case !isListed && len(skill.Description) >= align.Distinctive && holdsText(c.pending.Request, skill.Description):
+		end.Outcome = script.Unsupported // it is listed under a name that dyetrace cannot make out
 	case !isListed:
 		end.Outcome = script.Unreachable
 	default:

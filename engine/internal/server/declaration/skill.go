@@ -62,9 +62,10 @@ func ReadSkill(key string, data []byte) Skill {
 	return s
 }
 
-// Names are those under which an app may list the skill: its own, and its folder's.
+// Names are those under which an app may list the skill: its own, that with hyphens or in lower case too, and its folder's.
 func (s Skill) Names() []string {
-	return slices.DeleteFunc(slices.Compact([]string{s.Name, path.Base(s.Key)}), func(name string) bool { return strings.Trim(name, ". ") == "" })
+	hyphenated := strings.Join(strings.Fields(s.Name), "-")
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values([]string{s.Name, hyphenated, strings.ToLower(hyphenated), path.Base(s.Key)}))), func(name string) bool { return strings.Trim(name, ". ") == "" })
 }
 
 // ForUserOnly reports whether the skill asks to be kept from the model.

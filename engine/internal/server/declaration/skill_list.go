@@ -2,6 +2,7 @@ package declaration
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -15,11 +16,11 @@ type Listing struct {
 
 // These match what stands before a name in each of the lists that apps make, and after it. The group is a prefix.
 var (
-	beforeListed = regexp.MustCompile(`(?:(?:^|\n)[ \t]*(?:[-*•] +|name: *)|<(?:name|id)>\s*|"name": *"|[Ss]kills[^:\n]{0,40}: (?:[^\s,]+, )*)((?:[\w.-]+:)*)\z`)
+	beforeListed = regexp.MustCompile(`(?:(?:^|\n)[ \t]*(?:[-*•] +|name: *)|<(?:name|id)>\s*|"name": *"|[Ss]kills[^:\n]{0,40}: (?:[^,\n]+, )*)((?:[\w.-]+:)*)\z`)
 	afterListed  = regexp.MustCompile(`\A(?:[:<,"]|\.?[ \t]*(?:\n|\z)| [-(])`)
 )
 
-// ListedIn finds the entries for the skill in a text of an app's.
+// ListedIn finds the entries for the skill in a text of an app's, in order.
 func (s Skill) ListedIn(text string) (found []Listing) {
 	const longestPrefix = 200
 	for _, name := range s.Names() {
@@ -36,5 +37,6 @@ func (s Skill) ListedIn(text string) (found []Listing) {
 			}
 		}
 	}
+	slices.SortFunc(found, func(a, b Listing) int { return a.From - b.From })
 	return found
 }
