@@ -2,7 +2,8 @@ DYETRACE := bin/dyetrace
 # These wait out the apps' real timeouts, so CI leaves them out.
 SLOW := scenarios/timeouts scenarios/field-reports-slow
 # These install many old releases, take minutes or mostly wait, so CI leaves them out too.
-WIDE := scenarios/field-reports scenarios/client-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history
+WIDE := scenarios/field-reports scenarios/client-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history \
+	scenarios/workspaces scenarios/workspace-reports
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
 .PHONY: old-releases build channels test test-quick local-model studies ci-studies slow-studies findings tables releases histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
@@ -77,8 +78,8 @@ histories: build
 # One site of the bundled studies and histories. A second call keeps the runs that are finished.
 # verify exits 3 on it, since a history has no captures to check.
 # The topics come in the order in which these studies first have them.
-ATLAS := channels instructions results limits tool-lists conversation on-screen terminal long-calls timeouts faults crashes \
-	client-features late-start authorisation primitives history field-reports field-reports-slow client-reports
+ATLAS := channels places instructions results limits tool-lists conversation on-screen terminal long-calls timeouts faults crashes \
+	client-features late-start authorisation primitives workspaces history field-reports field-reports-slow client-reports workspace-reports
 atlas: build
 	for study in $(ATLAS); do $(DYETRACE) run scenarios/$$study --agent all --resume --out .dyetrace/atlas/$$study \
 		$$(case " $(SLOW) " in *" scenarios/$$study "*) echo --jobs 20;; esac) || exit 1; done

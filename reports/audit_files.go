@@ -53,7 +53,7 @@ func auditFiles(audit *result.Audit, panel func(run, path string) string) tableV
 	shown, more := first(files, mostFiles)
 	for _, same := range shown {
 		add(rowView{Label: same[0].File}, same, func(_ result.WorkspaceRun, own []result.AuditFile) cellView {
-			return cellView{Lines: filePhrases(own[0]), Tone: fateTones[own[0].Fate], Panel: panel(own[0].Run, own[0].Path)}
+			return cellView{Lines: filePhrases(own[0]), Tone: fileTone(own[0].Fate), Panel: panel(own[0].Run, own[0].Path)}
 		})
 	}
 	if more > 0 {
@@ -70,6 +70,13 @@ func auditFiles(audit *result.Audit, panel func(run, path string) string) tableV
 		add(rowView{Label: "+ to load all", Note: "estimated tokens"}, skills, loadingCost)
 	}
 	return table
+}
+
+func fileTone(fate result.Fate) tone {
+	if fate == result.Altered {
+		return toneWhole
+	}
+	return fateTones[fate]
 }
 
 func filePhrases(file result.AuditFile) []string {

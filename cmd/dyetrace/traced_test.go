@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -14,7 +16,7 @@ import (
 // This is a second opinion on a study, as audited_test.go is on an audit. It parses no wire format and knows no
 // way to a tool. It takes what the servers really sent from the MCP log, and searches the raw requests for it.
 
-// traced DIR holds the markers and the tools of every run against its raw requests.
+// traced DIR holds the markers, the tools and the skills of every run against its raw requests.
 func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 	results := gjson.Parse(ts.ReadFile(filepath.Join(args[0], "results.json")))
 	checked, markerWords := 0, map[[2]string]string{}
@@ -26,9 +28,15 @@ func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 		if run.Get("status").Str != "ok" {
 			ts.Fatalf("%s is not valid: %s", run.Get("id"), run.Get("cause"))
 		}
-		var requests strings.Builder
+		// listing has those before any skill is loaded, whose file repeats its description.
+		var requests, listing strings.Builder
 		for _, n := range lastRequestsOf(run) {
 			requests.WriteString(show("--request", strconv.Itoa(n)))
+		}
+		for i, request := range run.Get("observed.requests").Array() {
+			if run.Get("observed.skillCounts").Exists() && request.Get("after").Str == "prompt" {
+				listing.WriteString(show("--request", strconv.Itoa(i+1)))
+			}
 		}
 		sent, descriptions := sentStrings(show("--mcp"))
 		var disagreements []string
@@ -37,10 +45,17 @@ func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 			if markerWords[key] == "" {
 				markerWords[key] = markerWord.FindStringSubmatch(strings.Join(strings.Fields(show("--marker", name.Str)), " "))[1]
 			}
-			if fault := markerFault(marker, markerWords[key], sent, requests.String()); fault != "" {
+			in, within := results.Get(fmt.Sprintf(`scenarios.#(name==%q).markers.#(name==%q).in`, key[0], key[1])).Str, requests.String()
+			if strings.Contains(in, "/skills/") && strings.HasSuffix(in, "/description") {
+				within = listing.String()
+			}
+			if fault := cmp.Or(markerFault(marker, markerWords[key], sent, within), paddingFault(marker, markerWords[key], within)); fault != "" {
 				disagreements = append(disagreements, name.Str+" "+fault)
 			}
 			checked++
+		}
+		if fault := skillsFault(run.Get("observed"), listing.String()); fault != "" {
+			disagreements = append(disagreements, fault)
 		}
 		for ref, tool := range run.Get("observed.tools").ForEach {
 			_, name, _ := strings.Cut(ref.Str, "/")
@@ -65,6 +80,9 @@ var (
 	markerWord = regexp.MustCompile(`is the word "([^"]+)"`)
 	// paddingUnit finds a position in ASCII padding. With its separator it is ten characters long.
 	paddingUnit = regexp.MustCompile(`[a-z]{3}\d{6}`)
+	// fillerSkill matches the name of a generated skill, and fillerSkillText its whole description.
+	fillerSkill     = regexp.MustCompile(`[a-z]+-[a-z]+-\d{3}\b`)
+	fillerSkillText = regexp.MustCompile(`Depot \d+: how to [\w .,]+? on which it is due\.`)
 	// fillerDescription starts the description of a generated tool.
 	fillerDescription = regexp.MustCompile(`Depot \d+: \w+ its \w+`)
 )
@@ -126,16 +144,50 @@ func markerFault(marker gjson.Result, word string, sent []string, requests strin
 	return ""
 }
 
+// paddingFault is for a string that is in no MCP message, and is mostly padding. Its padding is the first that follows its word.
+func paddingFault(marker gjson.Result, word, requests string) string {
+	const longestOpening = 100
+	_, rest, _ := strings.Cut(requests, word)
+	unit := paddingUnit.FindString(rest[:min(len(rest), longestOpening)])
+	if unit == "" {
+		return ""
+	}
+	counted := 10 * len(distinct(regexp.MustCompile(unit[:3]+`\d{6}`), requests))
+	if kept := int(marker.Get("kept").Int()); kept < counted*9/10 || kept > counted+longestOpening+20*len(marker.Get("ranges").Array()) {
+		return fmt.Sprintf("has kept %d, and about %d characters of its padding are there", kept, counted)
+	}
+	return ""
+}
+
+func distinct(pattern *regexp.Regexp, text string) map[string]bool {
+	found := map[string]bool{}
+	for _, match := range pattern.FindAllString(text, -1) {
+		found[match] = true
+	}
+	return found
+}
+
+// skillsFault holds the named skills against their names, and the counts against the generated ones. A folder in a tree is no entry.
+func skillsFault(observed gjson.Result, requests string) string {
+	for ref, skill := range observed.Get("skills").ForEach {
+		there := regexp.MustCompile(`\b` + path.Base(ref.Str) + `\b[^/]`).MatchString(requests)
+		if listed := skill.Get("listed").Str; listed == "unknown" || there != (listed != "missing" && listed != "untried") {
+			return fmt.Sprintf("the skill %s is %s, and its name is there: %t", ref.Str, listed, there)
+		}
+	}
+	counts := observed.Get("skillCounts")
+	names, texts := len(distinct(fillerSkill, requests)), len(distinct(fillerSkillText, requests))
+	// An app's own words may look like a generated name, so there can be a few more of those.
+	if listed := int(counts.Get("described").Int() + counts.Get("cut").Int() + counts.Get("named").Int()); counts.Exists() && len(observed.Get("skills").Map()) == 0 &&
+		(texts != int(counts.Get("described").Int()) || names < listed || names > listed+3) {
+		return fmt.Sprintf("the skills are %s, and %d names and %d whole descriptions are there", counts.Raw, names, texts)
+	}
+	return ""
+}
+
 // toolsFault holds the counts of the tools against the generated ones, whose descriptions are all different.
 func toolsFault(counts gjson.Result, sent []string, requests string) string {
-	distinct := func(text string) (found map[string]bool) {
-		found = map[string]bool{}
-		for _, description := range fillerDescription.FindAllString(text, -1) {
-			found[description] = true
-		}
-		return found
-	}
-	listed, arrived := distinct(strings.Join(sent, "\n")), distinct(requests)
+	listed, arrived := distinct(fillerDescription, strings.Join(sent, "\n")), distinct(fillerDescription, requests)
 	// A provider keeps a tool that is marked like this from the model, so it is in the request without having arrived.
 	gjson.ForEachLine(requests, func(request gjson.Result) bool {
 		for _, hidden := range request.Get("tools.#(defer_loading==true)#.description").Array() {

@@ -39,6 +39,8 @@ for name, release in _extra {agents: (name): {app: name, version: release, extra
 servers: shop: {
 	instructions: "Orders are looked up by number."
 	tools: lookup: {description: "Look up one order.", result: content: [{type: "text", text: "Order 7 has shipped."}]}
+	resources: guide: {uri: "shop://guide", text: "Gifts go without a bill."}
+	prompts: review: text: "Check the address, then the total."
 	skills: returns: {description: "How to take goods back.", body: "Ask for the receipt first."}
 }
 workspaces: repo: {
@@ -51,6 +53,8 @@ _places: {
 	instructions: {title: "Server instructions", in: "shop/instructions", what: "a server's instructions"}
 	description: {title: "Tool description", in: "shop/tools/lookup/description", what: "a tool's description"}
 	result: {title: "Tool result", in: "shop/tools/lookup/result/content/0/text", what: "a tool's result"}
+	resource: {title: "Resource", in: "shop/resources/guide/text", what: "a resource"}
+	picked: {title: "MCP prompt", in: "shop/prompts/review/text", what: "an MCP prompt"}
 	served: {title: "Skill over MCP", in: "shop/skills/returns/description", what: "the description of a skill that a server serves"}
 	file: {title: "Instruction file", in: "repo/instructions", what: "the project's instruction file"}
 	about: {title: "Skill description", in: "repo/skills/refunds/description", what: "the description of a project's skill"}
@@ -68,18 +72,19 @@ scenarios: [string]: {
 
 scenarios: arrival: {
 	title: "A rule in each place"
-	script: [{call: "shop/lookup"}, {skill: "repo/refunds"}]
+	script: [{call: "shop/lookup"}, {skill: "repo/refunds"}, {read: "shop/guide"}, {pick: "shop/review"}]
 	expect: "a result arrives in every client": want: markers: result: whole:    true
 	expect: "no client asks for skills over MCP": want: markers: served: unsent: "never-asked"
 	for name, place in _places {
 		questions: "place-\(name)": {
+			if name == "tool" {note: "In some apps a search for tools sets the hook off too."}
 			ask: "When does a short rule in \(place.what) reach the model?"
 			table: {title: "Where does a rule that must not be missed arrive?", column: place.title}
 			answers: {
 				"At once": markers: (name): after:        "prompt"
 				"After a search": markers: (name): after: "find"
 				"After a call": markers: (name): after:   "call"
-				"Once loaded": markers: (name): after:    "skill"
+				"If asked for": markers: (name): after:   "skill" | "read" | "pick"
 				"Never": markers: (name): {seen: false, untried: false} | {unsent: "never-asked"}
 			}
 		}
@@ -88,7 +93,7 @@ scenarios: arrival: {
 
 _apps: [for name, _ in agents if name !~ "-(js|py|ai)$|^mastra$" {name}]
 
-// A server's text comes before compaction only in some apps, so these two are about the workspace.
+// The study conversation asks the same of a server's texts.
 _lasting: ["file", "about", "body", "start"]
 
 scenarios: compaction: {

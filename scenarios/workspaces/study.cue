@@ -217,7 +217,7 @@ scenarios: "long-description": {
 }
 
 // Some apps count lines, so these are of a usual length.
-_steps: strings.Join([for n in list.Range(1000, 2240, 1) {"Step \(n): check line \(n) of the order, and note on the form who has signed it."}], "\n")
+_steps: strings.Join([for n in list.Range(1000, 2230, 1) {"Step \(n): check line \(n) of the order, and note on the form who has signed it."}], "\n")
 workspaces: "long-body": skills: refunds: _refunds & {body: _steps, files: "forms.md": "Use the blue form."}
 scenarios: "long-body": {
 	title: "A skill with a long body and a further file"

@@ -65,10 +65,7 @@ args: [
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
-resumes:              true
-fullContext:          990_000
-compactsBetweenTurns: true
-summary: {cue: "being compacted", form: "$S"}
+resumes: true
 subagent: {
 	tool: "task"
 	arguments: {name: "helper-$N", description: "Help out", agent_type: "general-purpose", mode: "sync"}

@@ -95,7 +95,7 @@ _headless: list.Concat([
 	if _v2 {["--standalone"]},
 	if run.resume {["--continue"]},
 	if run.pick != _|_ {["--command=\(run.pick.server):\(run.pick.name)", "--", for a in run.pick.arguments {(_quoted & {value: a.value}).out}]},
-	if run.invoke != _|_ {["--command=\(run.invoke.name)", "--", for word in strings.Fields(run.invoke.args) {word}]},
+	if run.invoke != _|_ {["--command=\(run.invoke.name)", "--", for word in strings.Fields(run.invoke.args) {[if word =~ "^[-+.0-9]" {(_quoted & {value: word}).out}, word][0]}]},
 
 	// OpenCode 2 says twice what follows "--", so a space keeps a leading dash from being an option.
 	if run.pick == _|_ && run.invoke == _|_ {[regexp.ReplaceAll("^-", run.prompt, " -")]},

@@ -52,7 +52,7 @@ func TestDiffSaysTheWorstFirstAndClaimsNoUnseenCure(t *testing.T) {
 			"now loses 10 characters of tools/b/description: why", "characters lost of tools/a/description 50 60", "tokens with all tools found ~30 ~10 (-20)",
 		}},
 		"a dropped tool regains no text": {audited("1.0", 10, cut("a", 50)), audited("1.0", 10, dropped("a")), []string{"now loses tools/a: why"}},
-		"a removed tool is not regained": {audited("1.0", 10, dropped("c")), audited("1.0", 10), []string{"no longer loses tools/c, which the server no longer has there"}},
+		"a removed tool is not regained": {audited("1.0", 10, dropped("c")), audited("1.0", 10), []string{"no longer loses tools/c, which is no longer there"}},
 		"a collision's other tool":       {audited("1.0", 10, colliding("a")), audited("1.0", 10, colliding("b")), nil},
 		"a lost server regains no tool":  {audited("1.0", 10, dropped("a")), audited("1.0", 10, result.AuditLoss{Kind: result.LostServer, Path: "server"}), []string{"now loses server: why"}},
 		"an error regains nothing":       {audited("1.0", 10, cut("a", 50)), crashed, []string{"no telling in the second audit: it crashed"}},

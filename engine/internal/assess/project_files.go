@@ -49,15 +49,17 @@ func (v *projectVisit) readFiles() {
 }
 
 // namesOf lists a path, and those under which links lead to it.
-func (p *Project) namesOf(at string) []string {
+func namesOf(at string, links map[string]string) []string {
 	names := []string{at}
-	for _, link := range slices.Sorted(maps.Keys(p.Links)) {
-		if rest, isLinked := strings.CutPrefix(at+"/", p.Links[link]+"/"); isLinked {
+	for _, link := range slices.Sorted(maps.Keys(links)) {
+		if rest, isLinked := strings.CutPrefix(at+"/", links[link]+"/"); isLinked {
 			names = append(names, path.Join(link, rest))
 		}
 	}
 	return names
 }
+
+func (p *Project) namesOf(at string) []string { return namesOf(at, p.Links) }
 
 func (p *Project) roleOf(file declaration.File) fileRole {
 	fields, _ := file.FrontMatter() // a lenient reading is good enough

@@ -155,10 +155,11 @@ func (v *projectVisit) strayedSkills() string {
 
 // untried names what the audit cannot tell of in this app.
 func (v *projectVisit) untried() string {
+	isUnloaded := func(s projectSkill) bool { return v.runOf(s.body).Observed.Texts[s.body.Path].Unsent == result.NoStep }
 	parts := [][2]string{
 		{"whether it lists ", v.skillsWhere(func(s projectSkill) bool { return s.body.Listed == result.SkillUnknown })},
-		{"the body, which would start a command or an agent, of ", v.skillsWhere(func(s projectSkill) bool { return !mayLoad(s.Skill) })},
-		{"the body, which only the user can invoke, of ", v.skillsWhere(func(s projectSkill) bool { return s.ForUserOnly() && mayLoad(s.Skill) })},
+		{"the body, which could start a command or an agent, of ", v.skillsWhere(func(s projectSkill) bool { return isUnloaded(s) && !s.ForUserOnly() })},
+		{"the body, which only the user can invoke, of ", v.skillsWhere(func(s projectSkill) bool { return isUnloaded(s) && s.ForUserOnly() })},
 		{"the body, which dyetrace has no way to load here, of ", v.skillsWhere(func(s projectSkill) bool {
 			return v.runOf(s.body).Observed.Texts[s.body.Path].Unsent == result.Unsupported
 		})},

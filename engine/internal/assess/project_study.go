@@ -38,9 +38,36 @@ func scopeOf(at string) string {
 	return path.Dir(at)
 }
 
-// mayLoad reports whether the audit can have the model load a skill, with no command or agent starting.
-func mayLoad(skill declaration.Skill) bool {
-	return !slices.ContainsFunc(workspace.Hazards(".", skill.File), func(hazard workspace.Hazard) bool { return hazard.Kind <= workspace.ActsWhenLoaded })
+// actingNames are those under which an app could load a file that starts a command or an agent. The audit loads no skill of such a name.
+type actingNames map[string]bool
+
+// add takes in a file of the project. Any Markdown file may be a command of its own name.
+func (names actingNames) add(at string, data []byte) {
+	acts := func(hazard workspace.Hazard) bool { return hazard.Kind <= workspace.ActsWhenLoaded }
+	key, isSkill := workspace.SkillKey(at)
+	if !isSkill {
+		key = strings.TrimSuffix(at, path.Ext(at))
+	}
+	if skill := declaration.ReadSkill(key, data); slices.ContainsFunc(workspace.Hazards(".", skill.File), acts) {
+		for _, name := range skill.Names() {
+			names[strings.ToLower(name)] = true
+		}
+	}
+}
+
+// actingNamesOf goes by the files' own paths and by those that links give them.
+func actingNamesOf(files map[string][]byte, links map[string]string) actingNames {
+	names := actingNames{}
+	for at, data := range files {
+		for _, name := range namesOf(at, links) {
+			names.add(name, data)
+		}
+	}
+	return names
+}
+
+func (names actingNames) has(skill declaration.Skill) bool {
+	return slices.ContainsFunc(skill.Names(), func(name string) bool { return names[strings.ToLower(name)] })
 }
 
 // projectScenario starts the name of each scenario on the project.
@@ -99,10 +126,10 @@ func (p Plan) nestedFolders() (folders []string) {
 // loads gives the steps of each scenario. A long conversation would make some apps compact it, so each loads only some skills.
 func (p Plan) loads(first []string) [][]string {
 	const mostSteps, mostBytes = 25, 100_000
-	scripts, bytes := [][]string{first}, 0
+	scripts, bytes, acting := [][]string{first}, 0, actingNamesOf(p.Project.Files, p.Project.Links)
 	for _, at := range slices.Sorted(maps.Keys(p.Project.Files)) {
 		key, isSkill := workspace.SkillKey(at)
-		if skill := declaration.ReadSkill(key, p.Project.Files[at]); !isSkill || !mayLoad(skill) || skill.ForUserOnly() {
+		if skill := declaration.ReadSkill(key, p.Project.Files[at]); !isSkill || acting.has(skill) || skill.ForUserOnly() {
 			continue
 		}
 		if last := scripts[len(scripts)-1]; len(last) >= mostSteps || len(last) > 0 && bytes+len(p.Project.Files[at]) > mostBytes {

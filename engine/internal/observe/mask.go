@@ -197,26 +197,34 @@ func (m *masker) serverSpans(text string) (spans []align.Span) {
 	for _, whole := range m.whole {
 		spans = append(spans, whole.Occurrences(seen)...)
 	}
-	for _, s := range m.observer.sources {
-		if len(s.Value) < minMasked && !s.IsInstructions() && s.Value != text {
-			if isFiled(s.Source) {
-				spans = append(spans, findFile(s, in).Spans...)
-			}
-			continue
-		}
-		whole := s.sent().Occurrences(seen)
-		spans = append(spans, whole...)
-		if len(whole) > 0 {
-			continue
-		}
-		// A cut's notice is part of the observation, and may start a line of its own.
-		partial := s.copyIn(in, m.observer.markerWords[s.String()], anyPiece)
+	keepPartial := func(partial align.Copy) {
 		for i, span := range partial.Spans {
-			if i == 0 {
+			// A cut's notice is part of the observation, and may start a line of its own.
+			if i == 0 && !partial.Whole {
 				span[1] = len(text) - len(strings.TrimLeft(text[span[1]:], " \t\r\n")) + 1
 			}
 			spans = append(spans, span)
 		}
+	}
+	var files []*source
+	for _, s := range m.observer.sources {
+		words := m.observer.markerWords[s.String()]
+		if isFiled(s.Source) {
+			files = append(files, s)
+		}
+		if len(s.Value) < minMasked && !s.IsInstructions() && s.Value != text {
+			continue
+		}
+		whole := s.sent().Occurrences(seen)
+		spans = append(spans, whole...)
+		if len(whole) == 0 && (!isFiled(s.Source) || len(words) > 0) {
+			keepPartial(s.copyIn(in, words, anyPiece))
+		}
+	}
+	copies := copiesOfFiles(files, in)
+	for of, own := range toldApart(copies, in) {
+		keepPartial(copies[of])
+		keepPartial(own)
 	}
 	return spans
 }

@@ -40,7 +40,7 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 		scenario.Workspaces, scenario.workspaceDigests = append(scenario.Workspaces, w.Workspace), append(scenario.workspaceDigests, w.digest)
 	}
 	if len(l.study.Agents) == 0 || len(scenario.Holders()) == 0 && len(l.problems) == before {
-		l.report(value, "a scenario needs an agent, and a server or a workspace")
+		l.report(fieldOr(value, "servers"), "a scenario needs an agent, and a server or a workspace")
 	}
 	l.checkWorkspaces(scenario, value)
 	for _, agent := range scenario.Agents {

@@ -135,7 +135,7 @@ func TestBadStudiesNameTheLineAndCause(t *testing.T) {
 		want(`subagents: x: steps: []`):                 `no subagent step`,
 		want(`texts: "shop/x": seen: true`):             `no string`,
 		want(`media: x: seen: true`):                    `no media block`,
-		want(`tokens: results: call: 1`):                `no call or read step`,
+		want(`tokens: results: call: 1`):                `no call, read or skill step`,
 		`scenarios: s: expect: e: {}`:                   `want is required`,
 		expect(`agents: ["b"]`):                         `no agent in this scenario`,
 		expect(`rate: 1.5`):                             `at most 1`,

@@ -47,8 +47,8 @@ var (
 	grantField  = regexp.MustCompile(`(?i)tools|permission`)
 	// inlineCommand matches the ways in which a body asks for a command's output.
 	inlineCommand = regexp.MustCompile("!`[^`]+`|(```|~~~)!|!\\{")
-	// importForm matches an import. An "@" within a word or a quoted string starts none.
-	importForm = regexp.MustCompile(`(?:^|[^\w"'@/])@\{?((?:\\ |[^\s@])+)`)
+	// importForm matches an import. An "@" within a word starts none.
+	importForm = regexp.MustCompile(`(?:^|\W)@\{?((?:"[^"]*"|\\ |[^\s@])+)`)
 )
 
 // IsPlain reports whether a file at a path is only ever text to an app.

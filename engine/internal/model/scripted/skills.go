@@ -71,7 +71,8 @@ func (c *conversation) fetch(ctx context.Context, call *toolaccess.Template, nam
 func (c *conversation) brought(wanted string) bool {
 	sent := align.NewSent(wanted)
 	for _, text := range textsAt(c.pending.Request, wire.Result, wire.User, wire.Developer, wire.System) {
-		if found := sent.In(align.NewSeen(text), nil); found.Whole || found.Kept >= align.Distinctive {
+		_, isFilledIn := align.FilledIn(wanted, text)
+		if found := sent.In(align.NewSeen(text), nil); isFilledIn || found.Whole || found.Kept >= align.Distinctive {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,10 +48,15 @@ func (s *Skill) describe(description string) {
 	s.File.Header = "---\n" + string(name)
 	// JSON is YAML too, and keeps each field on one line.
 	for field, value := range s.Fields.Without("name").Parse().ForEach {
-		s.File.Header += fmt.Sprintf("%s: %s\n", field.Str, value.Raw)
+		s.File.Header += fmt.Sprintf("%s: %s\n", field.Str, rawInYAML.ReplaceAllStringFunc(value.Raw, escaped))
 	}
 	s.File.Header += "---\n"
 }
+
+// rawInYAML are the characters that JSON may hold as they are, and YAML may not.
+var rawInYAML = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{feff}\x{fffe}\x{ffff}]`)
+
+func escaped(character string) string { return fmt.Sprintf(`\u%04x`, []rune(character)[0]) }
 
 // ReadSkill takes a SKILL.md as it was saved.
 func ReadSkill(key string, data []byte) Skill {
