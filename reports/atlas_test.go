@@ -153,3 +153,16 @@ func TestAtlasKeepsTextAsText(t *testing.T) {
 		t.Error("the data is not JSON")
 	}
 }
+
+func TestQuestionsOfOneTableStandSideBySide(t *testing.T) {
+	atlas := atlasWith(3, 2, "")
+	for i, b := range atlas.Behaviours[:2] {
+		b.Questions[0].Table, b.Questions[0].Column = "Which place?"+hostile, fmt.Sprint("Place ", i)
+	}
+	_, table, _ := strings.Cut(string(filesOf(t, atlas)["index.html"]), `class="matrix answered"`)
+	table, _, _ = strings.Cut(table, "</table>")
+	mustHold(t, table, `<a href="questions/kept0.html"`, "Place 0", "Place 1", "Client B", "2,048 characters")
+	if cells := strings.Count(table, "<td"); cells != 4 || strings.Contains(table, "kept2") || strings.Contains(table, "<img") {
+		t.Errorf("two questions on two clients give %d cells, or the table has what it should not:\n%s", cells, table)
+	}
+}
