@@ -157,7 +157,7 @@ func TestAtlasKeepsTextAsText(t *testing.T) {
 func TestQuestionsOfOneTableStandSideBySide(t *testing.T) {
 	atlas := atlasWith(3, 2, "")
 	for i, b := range atlas.Behaviours[:2] {
-		b.Questions[0].Table, b.Questions[0].Column = "Which place?"+hostile, fmt.Sprint("Place ", i)
+		b.Questions[0].Table, b.Questions[0].Heading = "Which place?"+hostile, fmt.Sprint("Place ", i)
 	}
 	_, table, _ := strings.Cut(string(filesOf(t, atlas)["index.html"]), `class="matrix answered"`)
 	table, _, _ = strings.Cut(table, "</table>")
