@@ -21,7 +21,7 @@ files: "home/.continue/config.yaml": json.Marshal({
 	name:    "study"
 	version: "1.0.0"
 	schema:  "v1"
-	models: [{name: "model", provider: "anthropic", model: [if run.model != "" {run.model}, "claude-sonnet-4-5"][0], apiKey: run.key}]
+	models: [{name: "model", provider: "anthropic", model: [if run.model != "" {run.model}, "claude-sonnet-4-6"][0], apiKey: run.key}]
 	mcpServers: [for s in run.servers {
 		name: s.name
 		if s.transport == "stdio" {command: s.command, args: s.args}

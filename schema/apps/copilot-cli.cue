@@ -42,7 +42,7 @@ _connections: {
 provider: [if run.options.anthropic != _|_ {"anthropic"}, "openai"][0]
 _provider: {
 	openai: {url: "https://api.openai.com/v1", model: "gpt-5.5"}
-	anthropic: {url: "https://api.anthropic.com", model: "claude-sonnet-4-5"}
+	anthropic: {url: "https://api.anthropic.com", model: "claude-sonnet-4-6"}
 }[provider]
 env: {
 	COPILOT_OFFLINE:           "true"

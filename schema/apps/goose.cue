@@ -22,7 +22,7 @@ waits: true
 // JSON is YAML too. The app has no default model.
 files: "home/.config/goose/config.yaml": json.Marshal({
 	GOOSE_PROVIDER: "anthropic"
-	GOOSE_MODEL: [if run.model != "" {run.model}, "claude-sonnet-4-5"][0]
+	GOOSE_MODEL: [if run.model != "" {run.model}, "claude-sonnet-4-6"][0]
 	extensions: {
 		for s in run.servers {
 			(s.name): {name: s.name, description: "", enabled: true}

@@ -20,7 +20,7 @@ scriptedOnly: true
 cost:         10
 
 // Without an account the app has no default model.
-_model: [if run.model != "" {run.model}, "anthropic/claude-sonnet-4-5"][0]
+_model: [if run.model != "" {run.model}, "anthropic/claude-sonnet-4-6"][0]
 models: {pattern: "^anthropic/", hint: #"write "anthropic/MODEL", since only that provider is set up"#}
 
 machineConfig: ["/etc/kilo", "/Library/Application Support/kilo"]

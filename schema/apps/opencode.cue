@@ -27,10 +27,11 @@ if _v2 {
 executables: ["bin/opencode"]
 
 // The app has no default model of its own. The model's prefix picks the provider.
-// From 1.19.6, OpenCode 1 does not start with claude-sonnet-4-5.
+// Each release needs one that it knows, even if Anthropic has retired that.
 _model: [
 	if run.model != "" {run.model},
 	if !_v2 && run.release >= 1_019_006 {"anthropic/claude-sonnet-5-5"},
+	if run.release >= 1_014_034 {"anthropic/claude-sonnet-4-6"},
 	"anthropic/claude-sonnet-4-5",
 ][0]
 provider: strings.Split(_model, "/")[0]

@@ -26,7 +26,7 @@ files: "home/.qwen/settings.json": json.Marshal({
 	if run.hooks != _|_ {(_hooks & {given: run.hooks}).config}
 
 	// A skill and a subagent need the user's approval, and an extension cannot trust its own server.
-	if run.furnished {permissions: allow: ["Skill", "Agent", for p in _plugins if p.servers != _|_ && !run.ask for s in p.servers {"mcp__\(s.name)"}]}
+	permissions: allow: ["Agent", if run.furnished {"Skill"}, for p in _plugins if p.servers != _|_ && !run.ask for s in p.servers {"mcp__\(s.name)"}]
 })
 
 _connections: {
@@ -45,14 +45,14 @@ _connections: {
 
 env: OPENAI_API_KEY: run.key
 
-// The app starts in auto mode, in which a model decides about a skill and, in the terminal, about a call.
-args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, if run.terminal || run.furnished {"--approval-mode=default"}]
+// The app starts in auto mode, in which a model decides about a skill, a subagent and, in the terminal, a call.
+args: [if !run.terminal {"--prompt=\(run.prompt)"}, if run.model != "" {"--model=\(run.model)"}, if run.resume {"--continue"}, "--approval-mode=default"]
 
 idle: [{name: "glob", arguments: pattern: "idle-$N"}]
 
 resumes:     true
 fullContext: 900_000
-summary: {cue: "state_snapshot", form: "<state_snapshot>$S</state_snapshot>"}
+summary: {cue: "summarizes a conversation", form: "<state_snapshot>$S</state_snapshot>"}
 subagent: {
 	tool: "agent"
 	arguments: {description: "Help out", run_in_background: false}
