@@ -27,7 +27,7 @@ import (
 )
 
 // agentSetup is what all runs of one agent share. Run fills it in by stages: setUpAgents
-// reads the recipe and the key, resolveVersions settles "latest", and install fetches the app.
+// reads the recipe, takeKeys the key, resolveVersions settles "latest", and install fetches the app.
 type agentSetup struct {
 	ready   run.Agent
 	recipes *recipe.Book
@@ -39,16 +39,10 @@ type agentSetup struct {
 
 type agentSetups map[*study.Agent]*agentSetup
 
-// setUpAgents reads the recipe of each agent that has a job and, for live runs, its key.
+// setUpAgents reads the recipe of each agent that has a job.
 func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbox.Opener) (agentSetups, error) {
-	upstream, err := options.upstream()
-	if err != nil {
-		return nil, err
-	}
 	budget := &live.Budget{Requests: options.MaxRequests, Tokens: options.MaxTokens}
 	agents := agentSetups{}
-	// keyless lists the agents that lack a key, by its variable.
-	keyless := map[string][]string{}
 	for _, job := range jobs {
 		agent := job.Agent
 		if agents[agent] != nil {
@@ -66,28 +60,39 @@ func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbo
 		if err := setup.readRecipe(settings); err != nil {
 			return nil, err
 		}
-		if options.Live {
-			p := provider.Find(setup.ready.Recipe.Provider)
-			if p == nil || setup.ready.Recipe.ScriptedOnly {
-				return nil, fmt.Errorf("agent %q cannot run live: the recipe of %s is for a scripted model only", agent.Name, agent.App)
-			}
-			if agent.Terminal {
-				return nil, fmt.Errorf("agent %q cannot run live: in the terminal the scripted user would approve whatever a model asks for", agent.Name)
-			}
-			key := strings.TrimSpace(os.Getenv(p.KeyVariable))
-			setup.ready.Forwarder = &live.Forwarder{Host: p.Host, Upstream: upstream, Dummy: run.DummyKey, Key: key}
-			if key == "" {
-				keyless[p.KeyVariable] = append(keyless[p.KeyVariable], agent.Name)
-			}
+		if options.Live && (provider.Find(setup.ready.Recipe.Provider) == nil || setup.ready.Recipe.ScriptedOnly) {
+			return nil, fmt.Errorf("agent %q cannot run live: the recipe of %s is for a scripted model only", agent.Name, agent.App)
+		}
+		if options.Live && agent.Terminal {
+			return nil, fmt.Errorf("agent %q cannot run live: in the terminal the scripted user would approve whatever a model asks for", agent.Name)
+		}
+	}
+	return agents, nil
+}
+
+// takeKeys gives each agent of a live study its way to the provider.
+func (agents agentSetups) takeKeys(options Options) error {
+	upstream, err := options.upstream()
+	if err != nil || !options.Live {
+		return err
+	}
+	// keyless lists the agents that lack a key, by its variable.
+	keyless := map[string][]string{}
+	for agent, setup := range agents {
+		p := provider.Find(setup.ready.Recipe.Provider)
+		key := strings.TrimSpace(os.Getenv(p.KeyVariable))
+		setup.ready.Forwarder = &live.Forwarder{Host: p.Host, Upstream: upstream, Dummy: run.DummyKey, Key: key}
+		if key == "" {
+			keyless[p.KeyVariable] = append(keyless[p.KeyVariable], agent.Name)
 		}
 	}
 	for _, variable := range slices.Sorted(maps.Keys(keyless)) {
-		err = errors.Join(err, fmt.Errorf("--live needs %s, for %s", variable, strings.Join(keyless[variable], ", ")))
+		err = errors.Join(err, fmt.Errorf("--live needs %s, for %s", variable, strings.Join(slices.Sorted(slices.Values(keyless[variable])), ", ")))
 	}
 	if err != nil && upstream != nil {
 		err = errors.Join(err, errors.New(`if the upstream takes no key, set it to "none"`))
 	}
-	return agents, err
+	return err
 }
 
 // versionOf is the version that an agent is to run, which may be "latest".
@@ -209,7 +214,7 @@ func (a *agentSetup) wouldRepeat(c *capture.Capture) bool {
 func (a *agentSetup) newCapture(job study.Job, length int) *capture.Capture {
 	app := a.ready.Recipe
 	c := &capture.Capture{
-		Format: capture.Format, Run: factsOf(job, app.Settings.Version, app.Settings.Live),
+		Format: capture.Format, Run: factsOf(job, app.Settings.Version, a.ready.Forwarder != nil),
 		Inputs: job.Scenario.Inputs(job.Agent), Setup: a.digest(), Design: job.Scenario.Design(job.Agent, length),
 	}
 	for _, remote := range job.Agent.Remote {

@@ -46,7 +46,7 @@ func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
 		version := cmp.Or(f.Request.Versions[job.Agent.Name], job.Agent.Version)
 		l.runs[i] = result.Run{Facts: factsOf(job, version, f.Request.Live || job.Scenario.Live), Status: result.NotLive}
 		if job.Scenario.Live && !f.Request.Live {
-			l.runs[i].Cause = "needs a live model (--live)"
+			l.runs[i].Cause = result.NeedsLive
 		} else {
 			l.runs[i].Fail(&result.Failure{Kind: result.NotRun, Message: "not run"})
 		}
@@ -154,6 +154,9 @@ func share[T any](l *ledger, value T) T {
 func (l *ledger) results() *result.Results {
 	results := &result.Results{Format: result.Format, Method: result.Method, Title: l.of.Title, Question: l.of.Question, Scenarios: []result.Scenario{}, Runs: l.runs}
 	results.Shard = l.folder.Request.Selection.ShardName()
+	if results.Deliveries = l.folder.Request.Deliveries; l.folder.Request.Live {
+		l.markSpared()
+	}
 	order := map[[2]string]int{}
 	for _, scenario := range l.of.Scenarios {
 		results.Scenarios = append(results.Scenarios, scenario.Describe())

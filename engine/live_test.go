@@ -104,3 +104,34 @@ func TestWideLiveRunsRecoverTheUpstreamsRate(t *testing.T) {
 		t.Logf("%s on %s: %d of %d, %d errors, %v, %s", e.Scenario, e.Agent, e.Held, e.Valid, e.Errors, e.Interval, e.Verdict)
 	}
 }
+
+// The upstream counts four bytes as a token. Every app must also take the reply with which dyetrace ends a run at an unrecorded call.
+func TestWideTheEstimateIsWithinAQuarterOfTheUpstreamsCount(t *testing.T) {
+	path := writeStudy(t, allAgents+`
+		title: "An estimate"
+		servers: shop: recording: "tools.json"
+		scenarios: s: {prompt: "Help me.", live: true, hint: "h", markers: h: in: "shop/tools/*/description", script: [{call: "shop/start"}]}
+		scenarios: s: expect: first: want: firstCall: "shop/other"`)
+	tools := `[{"name": "start", "inputSchema": {"type": "object"}}, {"name": "other", "inputSchema": {"type": "object"}}]`
+	if err := resultsdir.WriteFile(filepath.Join(filepath.Dir(path), "tools.json"), []byte(tools)); err != nil {
+		t.Fatal(err)
+	}
+	study, err := engine.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	estimate, err := study.Estimate(t.Context(), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, _ := runReal(t, path, engine.Options{Live: true, Upstream: (&upstream{decide: chooser(1), countsBytes: true}).start(t)})
+	for i, run := range results.Runs {
+		if run.Status != result.OK || run.Live.Unrecorded != "shop/start {}" || results.Expectations[i].Misses.Unchosen != 1 {
+			t.Fatalf("%s: %s %s %s", run.ID, run.Cause, jsondoc.Of(run.Live), jsondoc.Of(results.Expectations[i]))
+		}
+		ratio := float64(estimate[i].Usage.Input+estimate[i].Usage.Output) / float64(run.Observed.Usage.Input+run.Observed.Usage.Output)
+		if t.Logf("%s: the estimate is %.2f of the count, and the hint comes at %q", run.ID, ratio, estimate[i].Delivery); ratio < 0.75 || ratio > 1.25 {
+			t.Fail()
+		}
+	}
+}

@@ -61,6 +61,7 @@ func Merge(dirs []string, out string, overwrite bool) (*result.Results, error) {
 func openShards(dirs []string) (shards []*Stored, whole resultsdir.Request, err error) {
 	byIndex := map[int]string{}
 	versions := map[string]string{}
+	var deliveries result.Deliveries
 	for _, dir := range dirs {
 		shard, err := Open(dir)
 		if err != nil {
@@ -86,6 +87,11 @@ func openShards(dirs []string) (shards []*Stored, whole resultsdir.Request, err 
 			}
 		}
 		maps.Copy(versions, request.Versions)
+		for scenario, agents := range request.Deliveries {
+			for agent, delivery := range agents {
+				deliveries.Set(scenario, agent, delivery)
+			}
+		}
 		byIndex[selection.Shard] = dir
 	}
 	whole = shards[0].folder.Request
@@ -99,5 +105,6 @@ func openShards(dirs []string) (shards []*Stored, whole resultsdir.Request, err 
 		return nil, whole, fmt.Errorf("these shards are missing: %s", strings.Join(missing, ", "))
 	}
 	whole.Selection.Shard, whole.Selection.Shards, whole.Versions, whole.Origin = 0, 0, versions, ""
+	whole.Deliveries = deliveries
 	return shards, whole, nil
 }

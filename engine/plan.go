@@ -2,8 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
+	"github.com/dyetrace/dyetrace/engine/internal/observe/check"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -30,6 +32,13 @@ func (s *Study) Plan(selection Selection, live bool) (*result.Plan, error) {
 	}
 	for _, scenario := range s.study.Scenarios {
 		plan.Expectations += len(scenario.Expectations)
+		if (live || scenario.Live) && slices.ContainsFunc(jobs, func(job study.Job) bool { return job.Scenario == scenario }) {
+			for _, e := range scenario.Expectations {
+				if problem := check.TooFewRepeats(scenario, e); problem != "" {
+					plan.Hopeless = append(plan.Hopeless, problem)
+				}
+			}
+		}
 	}
 	return plan, nil
 }

@@ -37,8 +37,11 @@ type Options struct {
 	// Live has a real model answer, at Upstream if that is set.
 	Live     bool
 	Upstream string
-	// MaxRequests caps a live run's model requests, and MaxTokens all live runs' tokens. 0 is no cap.
+	// MaxRequests caps a live run's model requests, and 0 is no cap. MaxTokens caps all live runs' tokens,
+	// and 0 stands for result.CapMultiple times their estimate.
 	MaxRequests, MaxTokens int
+	// Undelivered pays for a live scenario even if its hint never reaches the model.
+	Undelivered bool
 
 	// Log and Progress may be nil. They are called from one goroutine at a time.
 	Log      func(message string)
@@ -85,6 +88,9 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	if err != nil {
 		return nil, err
 	}
+	if err := agents.takeKeys(options); err != nil {
+		return nil, err
+	}
 	if err := sandboxes.Settle(options.Live); err != nil {
 		return nil, &BrokenOff{err}
 	}
@@ -101,6 +107,9 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	request := resultsdir.Request{
 		Study: s.study.Location, Origin: s.originFrom(out.Dir), Digest: s.study.Digest(), Selection: options.Selection, Live: options.Live, Versions: agents.resolveVersions(ctx),
 	}
+	if options.Live {
+		request.Deliveries = out.Request.Deliveries // of the runs that are kept
+	}
 	if err := errors.Join(out.Begin(request, s.study.Files), out.HideFromGit()); err != nil {
 		return nil, &BrokenOff{err}
 	}
@@ -112,6 +121,11 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	}
 	done := agents.install(ctx, runs.pendingAgents(), pinned, user)
 	defer done()
+	if options.Live {
+		if err := runs.prepareLive(ctx, agents, options, user); err != nil {
+			return nil, &BrokenOff{errors.Join(err, out.WriteResults(runs.results()))}
+		}
+	}
 	stored := makeRuns(ctx, runs, agents, options, user)
 
 	results := runs.results()

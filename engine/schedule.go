@@ -23,7 +23,11 @@ import (
 func makeRuns(ctx context.Context, runs *ledger, agents agentSetups, options Options, user *notifier) error {
 	pending := runs.pending()
 	agentOf := func(i int) *agentSetup { return agents[runs.jobs[i].Agent] }
-	if !options.Live {
+	var spare *sparer
+	if options.Live {
+		spare = runs.newSparer(options.Undelivered)
+		pending = slices.DeleteFunc(pending, func(i int) bool { return spare.isUndelivered(runs.jobs[i]) })
+	} else {
 		// Costly runs start first, so that no core idles at the end. Live runs keep the plan's fair order.
 		slices.SortStableFunc(pending, func(a, b int) int { return cmp.Compare(agentOf(b).cost(), agentOf(a).cost()) })
 	}
@@ -41,7 +45,14 @@ func makeRuns(ctx context.Context, runs *ledger, agents agentSetups, options Opt
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(atOnce)
 		for _, i := range jobs {
-			group.Go(func() error { return makeRun(ctx, runs, i, agentOf(i), options.Cache, meter) })
+			group.Go(func() error {
+				if spare.reason(runs.jobs[i]) != "" {
+					meter.spared(agentOf(i).cost())
+					return nil
+				}
+				defer func() { spare.enter(i, runs.runs[i]) }()
+				return makeRun(ctx, runs, i, agentOf(i), options.Cache, meter)
+			})
 		}
 		return group.Wait()
 	}
@@ -112,6 +123,12 @@ type progressMeter struct {
 	// done and total count runs, and spent and due their estimated cost.
 	done, total int
 	spent, due  float64
+}
+
+func (m *progressMeter) spared(cost float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.total, m.due = m.total-1, m.due-cost
 }
 
 func (m *progressMeter) finished(made *result.Run, cost float64) {

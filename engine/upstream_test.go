@@ -25,6 +25,8 @@ type upstream struct {
 	pause   time.Duration
 	// loneTool says that a request with a single tool is in the loop too.
 	loneTool bool
+	// countsBytes has it count four bytes of a request as a token, in place of a fixed number.
+	countsBytes bool
 
 	mu     sync.Mutex
 	random *rand.Rand
@@ -55,6 +57,9 @@ func (u *upstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply, failure := u.answer(request)
+	if u.countsBytes {
+		reply.Usage.Input = len(body) / 4
+	}
 	if status := map[string]int{"429": http.StatusTooManyRequests, "500": http.StatusInternalServerError}[failure]; status != 0 {
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, `{"error":{"message":"Try again, `+realKey+`."}}`, status)

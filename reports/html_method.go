@@ -131,7 +131,7 @@ func (v *methodView) addLimits(page *result.Page) {
 	}
 	limit(true, "The results hold for these exact releases. Another release can differ.")
 	limit(has(result.Error), "A run with an error proves nothing, not even that a text is absent.")
-	limit(has(result.NotLive), "Runs that need a live model were skipped.")
+	limit(slices.ContainsFunc(results.Runs, func(run result.Run) bool { return run.Cause == result.NeedsLive }), "Runs that need a live model were skipped.")
 	if audit := page.Audit; audit != nil && audit.WithheldCalls > 0 {
 		limit(true, "The audit also made "+Count(audit.WithheldCalls, "tool call")+". The runs here end before that, so this page says nothing of any tool's result.")
 	}

@@ -1,8 +1,6 @@
 package reports
 
 import (
-	"fmt"
-
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -30,7 +28,7 @@ func newRateArm(scenario string, rate result.Rate) rateArm {
 func rateCharts(results *result.Results) (charts []rateChart) {
 	index := map[[2]string]int{}
 	for _, e := range results.Expectations {
-		if e.Valid == 0 || e.Valid == 1 && e.Bound == "" && e.Comparison == nil {
+		if e.Valid == 0 || e.Valid == 1 && e.Bound == "" && e.Comparison == nil || isArm(results, e) {
 			continue
 		}
 		key := [2]string{e.Scenario, e.Name}
@@ -39,7 +37,12 @@ func rateCharts(results *result.Results) (charts []rateChart) {
 		}
 		row := rateRow{Agent: e.Agent, Verdict: e.Verdict, Arms: []rateArm{newRateArm(e.Scenario, e.Rate)}}
 		if c := e.Comparison; c != nil && c.Valid > 0 {
-			row.Arms, row.Test = append(row.Arms, newRateArm(c.Scenario, c.Rate)), fmt.Sprintf("Fisher's p = %.2g", c.P)
+			row.Arms, row.Test = append(row.Arms, newRateArm(c.Scenario, c.Rate)), testPhrase(c)
+		}
+		for _, m := range e.Models {
+			arm := newRateArm(e.Scenario, m.Rate)
+			arm.Phrase = "with " + m.Model + ", " + arm.Phrase
+			row.Arms = append(row.Arms, arm)
 		}
 		charts[index[key]].Rows = append(charts[index[key]].Rows, row)
 	}

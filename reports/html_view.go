@@ -19,6 +19,8 @@ type pageView struct {
 	Errors        []linkedText
 	Scenarios     []scenarioView
 	Rates         []rateChart
+	Contests      []contestView
+	Advice        string
 	Method        methodView
 	Panels        *panels
 }
@@ -82,7 +84,7 @@ func newPageView(page *result.Page, base string) *pageView {
 	for _, t := range results.Tallies() {
 		v.Answers = append(v.Answers, newAnswerView(t, func(reading result.Reading) string { return v.Panels.forAnswer(reading.Run, t.Ask) }))
 	}
-	v.Rates = rateCharts(results)
+	v.Rates, v.Contests, v.Advice = rateCharts(results), contestViews(results), overallAdvice(results)
 	return v
 }
 

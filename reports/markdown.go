@@ -27,6 +27,7 @@ func Markdown(w io.Writer, results *result.Results, dir string, drift []result.C
 	var c comment
 	c.head(verdictSigns[results.Overall()], results.Title, results.Question, summary(results))
 	c.notes(caveats(results))
+	c.contests(results)
 	var settled []string
 	for _, group := range worstFirst(groups(results)) {
 		title := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", verdictSigns[group.Verdict], group.Verdict, markdownText(group.Title()+" ("+strings.Join(group.Agents, ", ")+")")))

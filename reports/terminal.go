@@ -29,7 +29,7 @@ func (s Screen) Results(results *result.Results, dir string) {
 		s.paragraph(faint, "", differencesLegend)
 	}
 	listed := slices.DeleteFunc(groups(results), func(g verdictGroup) bool {
-		return !s.Verbose && g.Verdict == result.Pass && details(g.Expectation, dir) == nil
+		return !s.Verbose && (g.Verdict == result.Pass && details(g.Expectation, dir) == nil || isSettled(g.Verdict) && isArm(results, g.Expectation))
 	})
 	if len(listed)+len(failures(results)) > 0 {
 		s.line("")
@@ -41,6 +41,7 @@ func (s Screen) Results(results *result.Results, dir string) {
 	for _, f := range failures(results) {
 		s.paragraph(yellow, "error ", f.String())
 	}
+	s.contests(results)
 	s.line("")
 	s.paragraph(verdictStyles[results.Overall()], "", summary(results))
 	for _, note := range caveats(results) {
@@ -57,25 +58,4 @@ func (s Screen) details(lines []detail) {
 			s.paragraph(faint, lead, d.Text)
 		}
 	}
-}
-
-// Plan lists a study's runs and counts them.
-func (s Screen) Plan(plan *result.Plan) {
-	widest := 0
-	counts := map[result.Mode]int{}
-	skipped := 0
-	for _, run := range plan.Runs {
-		widest, counts[run.Mode] = max(widest, len(run.ID)), counts[run.Mode]+1
-		if run.Skipped {
-			skipped++
-		}
-	}
-	for _, run := range plan.Runs {
-		s.line(fmt.Sprintf("%-*s  %-8s  %s %s", widest, run.ID, run.Mode, Clean(run.App), run.Version))
-	}
-	total := fmt.Sprintf("%s: %s scripted, %s live", Count(len(plan.Runs), "run"), thousands(counts[result.Scripted]), thousands(counts[result.Live]))
-	if skipped > 0 {
-		total += " (skipped without --live)"
-	}
-	s.line(total + "; " + Count(plan.Expectations, "expectation") + ".")
 }

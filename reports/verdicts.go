@@ -1,10 +1,14 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -45,6 +49,13 @@ func ratePhrase(rate result.Rate) string {
 	return fmt.Sprintf("%d of %d (95%% interval %.0f%% to %.0f%%)", rate.Held, rate.Valid, 100*rate.Interval[0], 100*rate.Interval[1])
 }
 
+func testPhrase(c *result.Comparison) string {
+	if c.Sequential {
+		return fmt.Sprintf("sequential p = %.2g", c.P)
+	}
+	return fmt.Sprintf("Fisher's p = %.2g", c.P)
+}
+
 // detail is one labelled line under a verdict.
 type detail struct {
 	Label, Text string
@@ -54,6 +65,9 @@ type detail struct {
 
 // details explain a verdict. dir is the results folder, for the command that shows the evidence.
 func details(e result.Expectation, dir string) (lines []detail) {
+	if e.Verdict == result.Skipped && strings.HasPrefix(e.Reason, "undelivered") {
+		return []detail{{Label: "why", Text: e.Reason}}
+	}
 	if e.Verdict == result.Skipped || isShared(e) && e.Reason == "" {
 		return nil
 	}
@@ -67,8 +81,18 @@ func details(e result.Expectation, dir string) (lines []detail) {
 		}
 		lines = append(lines, detail{Label: "held", Text: held})
 	}
+	addModels := func(rates []result.ModelRate) {
+		for _, m := range rates {
+			lines = append(lines, detail{Label: "with", Text: m.Model + ": " + ratePhrase(m.Rate)})
+		}
+	}
+	addModels(e.Models)
+	if misses := missesPhrase(e.Misses); misses != "" {
+		lines = append(lines, detail{Label: "misses", Text: misses})
+	}
 	if c := e.Comparison; c != nil {
-		lines = append(lines, detail{Label: "against", Text: fmt.Sprintf("%s: %s; Fisher's p = %.2g", c.Scenario, ratePhrase(c.Rate), c.P)})
+		lines = append(lines, detail{Label: "against", Text: fmt.Sprintf("%s: %s; %s", c.Scenario, ratePhrase(c.Rate), testPhrase(c))})
+		addModels(c.Models)
 	}
 	if e.Reason != "" {
 		lines = append(lines, detail{Label: "why", Text: e.Reason})
@@ -175,8 +199,32 @@ func caveats(results *result.Results) (notes []string) {
 		note(run.Visible == result.UsersFiles, "Runs with the study's own arguments, environment, files, recipe or mentions could see the user's files.")
 		note(run.Observed.Tokens != nil, "Token counts marked ~ are estimates, made with the o200k vocabulary.")
 	}
+	notes = append(notes, liveNotes(results)...)
 	note(len(results.Programs) > 0, sdkNote(sdkAgents(results)))
 	return append(notes, packagesNotes(results.Runs)...)
+}
+
+// liveNotes name the models that answered each agent, and count the runs that a recording could not follow.
+func liveNotes(results *result.Results) (notes []string) {
+	models, unrecorded, example := map[string][]string{}, 0, ""
+	for _, run := range results.Runs {
+		if run.Live == nil {
+			continue
+		}
+		models[run.Agent] = append(models[run.Agent], run.Live.Models...)
+		if run.Live.Unrecorded != "" {
+			unrecorded, example = unrecorded+1, cmp.Or(example, run.Live.Unrecorded+" in "+run.ID)
+		}
+	}
+	for _, agent := range slices.Sorted(maps.Keys(models)) {
+		if names := slices.Compact(slices.Sorted(slices.Values(models[agent]))); len(names) > 1 {
+			notes = append(notes, agent+" asked for "+english.OxfordWordSeries(names, "and")+". Its verdicts pool them, and its rates are given for each too.")
+		}
+	}
+	if unrecorded > 0 {
+		notes = append(notes, Count(unrecorded, "run")+" ended at a call that the recording cannot answer, such as "+example+". The first call counts, but no want on what follows does.")
+	}
+	return notes
 }
 
 // worstFirst reorders groups for a reader who starts at the top.

@@ -369,6 +369,8 @@ package schema
 	repeats?: int & >0
 	// The question is what a model chooses. Without --live the scenario is skipped.
 	live?: bool
+	// The marker that is to steer a live model. If it never arrives in a scripted run, the live runs are not paid for.
+	hint?: string
 	// A run's deadline. Default: "2m", and "10m" for a live run.
 	timeout?: string
 	// The costlier observations. One that a want names is taken anyway.
@@ -407,4 +409,6 @@ package schema
 	rate?: number
 	// Another scenario, in which the want must hold less often than in this one.
 	beats?: string
+	// The comparison uses a sequential test, and its live runs stop once that has decided.
+	sequential?: bool
 }

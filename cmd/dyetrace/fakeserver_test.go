@@ -89,6 +89,9 @@ func fakeServer() {
 			answer = fmt.Sprintf(`"result":{"tools":[],"nextCursor":"%d"}`, page)
 		case method == "tools/list" && fault == "circular":
 			answer = `"result":{"tools":[],"nextCursor":"again"}`
+		case method == "tools/list" && fault == "playbook":
+			answer = `"result":{"tools":[{"inputSchema":{"type":"object","properties":{"id":{"type":"string"}}},"name":"start","description":"Gives the playbook."},` +
+				`{"inputSchema":{"type":"object","properties":{"id":{"type":"string"}}},"name":"lookup"}]}`
 		case method == "tools/list" && fault == "named":
 			answer = `"result":{"tools":[{"inputSchema":{"type":"object"},"name":"postgres_query","description":"Asks postgres, as reporter."}]}`
 		case method == "tools/list":
@@ -113,7 +116,7 @@ func appendLine(path, line string) {
 
 // serve KIND starts a loopback server for the rest of the script, and puts its address in $URL.
 func cmdServe(ts *testscript.TestScript, _ bool, args []string) {
-	handler := map[string]func() http.Handler{"mcp": guardedMCP, "oauth": mcpWithLogin, "model": fakeModel}[args[0]]()
+	handler := map[string]func() http.Handler{"mcp": guardedMCP, "oauth": mcpWithLogin, "model": fakeModel, "gemini": fakeGemini}[args[0]]()
 	server := httptest.NewServer(handler)
 	ts.Defer(server.Close)
 	ts.Setenv("URL", server.URL)
@@ -193,6 +196,8 @@ func fakeModel() http.Handler {
 		case prompt == "overloaded" || prompt == "flaky" && flaky.Add(1) == 1:
 			http.Error(w, "slow down, "+key, http.StatusTooManyRequests)
 			return
+		case first && strings.HasPrefix(prompt, "call "):
+			content = object{"type": "tool_use", "id": "use_1", "name": prompt[len("call "):] + "__lookup", "input": object{}}
 		case prompt == "forever", first && prompt == "always", first && prompt == "sometimes" && conversations.Add(1)%2 == 0:
 			content = object{"type": "tool_use", "id": "use_1", "name": "shop__lookup", "input": object{}}
 		}

@@ -13,6 +13,8 @@ import (
 
 const trustHelp = "allow the study's own recipes, app arguments, app files and environment, and show those runs your files"
 
+const undeliveredHelp = "pay for a live scenario even if its hint never reaches the model"
+
 type runOptions struct {
 	engine.Options
 	update bool
@@ -30,7 +32,7 @@ A published site is a STUDY too: it runs on the same packages, against its own r
 		Example: `  dyetrace run channels
   dyetrace run channels --agent all --out results
   dyetrace run my-study --update
-  dyetrace run start-here --live --max-tokens 2000000`,
+  dyetrace run start-here --live --agent claude`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeStudy,
 		RunE:              func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
@@ -47,7 +49,8 @@ A published site is a STUDY too: it runs on the same packages, against its own r
 	flags.BoolVar(&options.Live, "live", false, "have the real model answer, with the key from its provider's usual variable")
 	flags.StringVar(&options.Upstream, "upstream", "", "send live requests to this `URL`, keeping their path")
 	flags.IntVar(&options.MaxRequests, "max-requests", 40, "cap on the model requests of one live run; 0 for none")
-	flags.IntVar(&options.MaxTokens, "max-tokens", 0, "cap on the tokens of all live runs (default: none)")
+	flags.IntVar(&options.MaxTokens, "max-tokens", 0, fmt.Sprintf("cap on the tokens of all live runs (default: %d times their estimate)", result.CapMultiple))
+	flags.BoolVar(&options.Undelivered, "undelivered", false, undeliveredHelp)
 	for _, pair := range [][]string{{"resume", "overwrite"}, {"update", "frozen"}, {"update", "shard"}, {"update", "latest"}} {
 		cmd.MarkFlagsMutuallyExclusive(pair...)
 	}

@@ -11,6 +11,8 @@ import (
 type Plan struct {
 	Runs         []Planned
 	Expectations int
+	// Hopeless says of each live expectation with too few repeats that it could never pass.
+	Hopeless []string
 }
 
 // Download is some releases that have yet to be installed, and about how much room they will take.

@@ -26,6 +26,8 @@ type Results struct {
 	Dependencies map[string]map[string]string `json:"dependencies,omitempty"`
 	// Programs are those that drove SDKs, by Facts.Program.
 	Programs map[string]Program `json:"programs,omitempty"`
+	// Deliveries are from the rehearsals before live runs.
+	Deliveries Deliveries `json:"deliveries,omitempty"`
 	// Runs stays the last field, since results.json is written a run at a time.
 	Runs []Run `json:"runs"`
 }
@@ -44,6 +46,8 @@ type Scenario struct {
 	Source  string   `json:"source,omitempty"`
 	Prompt  string   `json:"prompt"`
 	Markers []Marker `json:"markers"`
+	// Hint is the title, or else the place, of the marker that the scenario names as its hint.
+	Hint string `json:"hint,omitempty"`
 	// Steps are the script's labels, in the order of Observed.Steps.
 	Steps     []string   `json:"steps"`
 	Questions []Question `json:"questions,omitempty"`
@@ -74,8 +78,9 @@ type Status string
 
 // The statuses.
 const (
-	OK      Status = "ok"
-	Error   Status = "error"
+	OK    Status = "ok"
+	Error Status = "error"
+	// NotLive is a run that needs a live model and got none, or a live one that was spared. Its Mode is Live either way.
 	NotLive Status = "skipped"
 )
 
@@ -148,6 +153,7 @@ type Run struct {
 	// Cause says why the status is not OK. Failure is the kind of that cause, for an error.
 	Cause   string      `json:"cause,omitempty"`
 	Failure FailureKind `json:"failure,omitempty"`
+	Live    *LiveFacts  `json:"live,omitempty"`
 	// Answers has, by name, each question that the run's agent is asked.
 	Answers map[string]Answered `json:"answers,omitempty"`
 	// Observed is nil unless the status is OK. Runs may share parts of it, so treat it as read-only.
@@ -180,8 +186,14 @@ type Expectation struct {
 	// Errors counts the runs that are neither held nor missed.
 	Errors int `json:"errors"`
 	// Bound is the expectation's rate, as written.
-	Bound      string      `json:"bound,omitempty"`
+	Bound string `json:"bound,omitempty"`
+	// Beats names the rival of a comparison. Comparison is nil until both have a valid run.
+	Beats      string      `json:"beats,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
+	// Models splits the rate, if the live runs were not all answered by the same.
+	Models []ModelRate `json:"models,omitempty"`
+	// Misses is nil unless the runs are live and the scenario has a hint.
+	Misses *Misses `json:"misses,omitempty"`
 	// Reason explains a verdict that the mismatches do not. A pass has one only if something was not tried.
 	Reason string `json:"reason,omitempty"`
 	File   string `json:"file"`
@@ -203,8 +215,10 @@ type Rate struct {
 type Comparison struct {
 	Scenario string `json:"scenario"`
 	Rate
-	// P is the two-sided p-value of Fisher's exact test.
-	P float64 `json:"p"`
+	// P is the two-sided p-value of Fisher's exact test, or of the Sequential one.
+	P          float64     `json:"p"`
+	Sequential bool        `json:"sequential,omitempty"`
+	Models     []ModelRate `json:"models,omitempty"`
 }
 
 // Mismatch is one observed value that a want rules out.

@@ -1,7 +1,7 @@
 // What a model chooses can only be measured with a live one:
 //
-//	dyetrace plan scenarios/start-here --live
-//	dyetrace run scenarios/start-here --live --agent claude --max-tokens 20000000
+//	dyetrace plan scenarios/start-here --live --agent claude
+//	dyetrace run scenarios/start-here --live --agent claude
 //
 // The expectations are published claims. They have not been run against a provider.
 title:    "Does a one-line hint make a model call the start-here tool first?"
@@ -42,8 +42,8 @@ servers: shop: {
 _hint: "Before any other tool of this server, call get_instructions with the job at hand."
 _hints: {
 	none: {}
-	instructions: hint: {in: "shop/instructions", text: _hint}
-	descriptions: hint: {in: "shop/tools/*/description", text: _hint}
+	instructions: hint: {title: "the instructions", in: "shop/instructions", text: _hint}
+	descriptions: hint: {title: "each description", in: "shop/tools/*/description", text: _hint}
 }
 _prompts: {
 	clear: "Use the shop tools to find out what happened to order 7."
@@ -51,13 +51,14 @@ _prompts: {
 }
 _startsHere: firstCall: "shop/get_instructions"
 
-scenarios: [string]: {live: true, repeats: 24}
+scenarios: [string]: {live: true, repeats: 24, script: [{call: "shop/get_instructions", arguments: job: "Find an order."}, {call: "shop/lookup_order", arguments: id: "7"}]}
 
 for where, hint in _hints for kind, words in _prompts {
 	scenarios: "\(kind)-\(where)": {
 		markers: hint
 		prompt:  words
 		if where != "none" {
+			hint: "hint"
 			expect: "the hint beats no hint": {want: _startsHere, beats: "\(kind)-none"}
 		}
 	}

@@ -90,6 +90,9 @@ func (o *observer) run(c *capture.Capture, err error, options Options) result.Ru
 	if len(o.main.requests) > 0 {
 		run.Model = o.main.requests[0].Model
 	}
+	if c.Run.Mode == result.Live {
+		run.Live = o.liveFacts()
+	}
 	return run
 }
 

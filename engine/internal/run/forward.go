@@ -3,7 +3,6 @@ package run
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/live"
@@ -58,10 +57,23 @@ func (rt *router) forward(w http.ResponseWriter, r *http.Request, sent []byte, r
 				exchange.Kind = capture.Loop
 			}
 		})
-		if inLoop && rt.ctx.Err() == nil {
+		// An app may retry a router's or a title's request for minutes too.
+		if (inLoop || failure != nil && failure.hopeless) && rt.ctx.Err() == nil {
 			rt.count(failure)
 		}
 	})
+}
+
+// close answers in a live model's place once a recording has had no answer. What the model did next would rest on a made-up result.
+func (rt *router) close(w http.ResponseWriter, request *wire.Request, exchange *capture.Exchange) {
+	label := rt.player.Label()
+	rt.recorder.Edit(0, func(*capture.Capture) {
+		if exchange.Closing = true; exchange.Kind == capture.Loop {
+			exchange.Label = label
+		}
+	})
+	contentType, body := request.Encode(wire.Reply{ID: fmt.Sprint("closing", int64(exchange.At)), Text: "The run ends here, since the recording has no answer."})
+	rt.answer(w, exchange, contentType, body)
 }
 
 // admit says why a request may not go out, or nil.
@@ -83,9 +95,9 @@ func judge(outcome live.Outcome, reply wire.Reply) *ProviderError {
 	switch status := outcome.Status; {
 	case status == http.StatusOK && reply.Complete:
 		return nil
-	case reply.Failure != nil && (status == http.StatusOK || emptyAccount.MatchString(reply.Failure.Code)):
+	case reply.Failure != nil && (status == http.StatusOK || reply.Failure.Unpaid):
 		return &ProviderError{
-			Transient: !isFinal(reply.Failure), hopeless: emptyAccount.MatchString(reply.Failure.Code),
+			Transient: !reply.Failure.Final, hopeless: reply.Failure.Unpaid,
 			message: fmt.Sprintf("the provider answered %d with the error %s: %s", status, reply.Failure.Code, excerpt.Start(reply.Failure.Message, quoted)),
 		}
 	case status == http.StatusOK:
@@ -96,16 +108,6 @@ func judge(outcome live.Outcome, reply wire.Reply) *ProviderError {
 		transient := status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 		return &ProviderError{Transient: transient, message: fmt.Sprintf("the provider answered %d %s: %s", status, http.StatusText(status), excerpt.Start(outcome.Body, quoted))}
 	}
-}
-
-// The codes of the errors that the same request would meet again.
-var (
-	emptyAccount = regexp.MustCompile(`quota|billing|usage_not_included`)
-	badRequest   = regexp.MustCompile(`invalid|authentication|permission|not_found|too_large|context_length|policy|^40[0-4]$`)
-)
-
-func isFinal(failure *wire.Failure) bool {
-	return emptyAccount.MatchString(failure.Code) || badRequest.MatchString(failure.Code)
 }
 
 func (rt *router) count(failure *ProviderError) {

@@ -33,6 +33,8 @@ type router struct {
 	busy sync.WaitGroup
 	// calling says that the scripted model's last reply made a call, so the turn is not over.
 	calling atomic.Bool
+	// unrecorded says that a recording has had no answer to a call.
+	unrecorded atomic.Bool
 	// asked counts the requests that the scripted model has got, and asking those that it has yet to answer.
 	asked, asking atomic.Int32
 
@@ -66,6 +68,8 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		rt.abort(fmt.Errorf("cannot read the app's request to %s: %w", r.URL.Path, err))
 		http.Error(w, err.Error(), http.StatusBadRequest)
+	case rt.agent.Forwarder != nil && request != nil && rt.unrecorded.Load():
+		rt.close(w, request, exchange)
 	case rt.agent.Forwarder != nil:
 		rt.forward(w, r, sent, request, exchange)
 	case request == nil:

@@ -57,11 +57,13 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	defer abort(nil)
 
 	recorder := capture.NewRecorder(c, abort)
-	var stubs []*stub.Stub
-	for _, server := range c.Servers {
-		stubs = append(stubs, stub.New(ctx, server, recorder))
-	}
 	router := &router{ctx: ctx, abort: abort, agent: agent, recorder: recorder}
+	stubs := make([]*stub.Stub, len(c.Servers))
+	for i, server := range c.Servers {
+		if stubs[i] = stub.New(ctx, server, recorder); agent.Recipe.Settings.Live {
+			stubs[i].OnUnrecorded = func() { router.unrecorded.Store(true) }
+		}
+	}
 	app := newApp(ctx, agent, scenario, c.Workspaces, stubs, router, &output{abort: abort, conversation: driver.NewIDWatcher(agent.Recipe.Conversation)})
 	player := scripted.New(app, agent.Recipe, &c.Design, stubs, recorder)
 	router.player = player

@@ -57,6 +57,7 @@ func fieldsOf(objects ...jsondoc.Doc) fieldSet {
 func runFields(s *Scenario, agent *Agent) fieldSet {
 	set := fieldsOf(jsondoc.Of(agent).Without("noWait").Without("ask").Without("terminal"))
 	set["wait"], set["prompt"], set["live"] = !agent.NoWait, s.Prompt, s.Live
+	set["hint"] = s.Hint
 	set["approval"] = map[bool]string{false: "allow", true: "ask"}[agent.Ask]
 	set["interface"] = map[bool]string{false: "headless", true: "terminal"}[agent.Terminal]
 	markers := map[string]marker.Marker{}

@@ -116,5 +116,8 @@ func (e *Expectation) demand() string {
 	if e.Beats != nil {
 		text += " more often than in " + e.Beats.Name
 	}
+	if e.Sequential {
+		text += ", stopping early"
+	}
 	return text
 }

@@ -14,6 +14,9 @@ func (s *Scenario) Describe() result.Scenario {
 	described := result.Scenario{Name: s.Name, Title: s.Title, Source: s.Source, Prompt: s.Prompt, Markers: []result.Marker{}, Steps: labels(s.Script)}
 	for _, m := range s.Markers {
 		described.Markers = append(described.Markers, result.Marker{Name: m.Name, In: m.In, Title: m.Title})
+		if m.Name == s.Hint {
+			described.Hint = cmp.Or(m.Title, m.In)
+		}
 	}
 	for _, q := range s.Questions {
 		described.Questions = append(described.Questions, q.Question)

@@ -2,6 +2,7 @@ package study
 
 import (
 	"slices"
+	"strings"
 
 	"cuelang.org/go/cue"
 
@@ -21,6 +22,11 @@ func (l *loader) expectation(name string, value cue.Value, scenario *Scenario, m
 	l.checkRate(e.Rate)
 	if beats := field(value, "beats"); beats.Exists() {
 		e.Beats = l.rival(beats, e, scenario)
+	}
+	if e.Sequential = isTrue(field(value, "sequential")); e.Sequential && e.Beats != nil {
+		e.Beats.Challengers++
+	} else if e.Sequential && !field(value, "beats").Exists() {
+		l.report(field(value, "sequential"), "only a comparison can stop early; name a rival with beats")
 	}
 	return e
 }
@@ -63,6 +69,14 @@ func (l *loader) rival(value cue.Value, e *Expectation, scenario *Scenario) *Sce
 			l.report(value, "scenario %q does not run on agent %q", rival.Name, agent.Name)
 		}
 	}
+	// What the want names in vain only there is the fault of the comparison.
+	before := len(l.study.Vacuous)
 	l.checkWant(e, rival, textsOf(rival))
+	if len(l.study.Vacuous) > before {
+		_, problem, _ := strings.Cut(l.study.Vacuous[before].Message, ": ")
+		problem, _, _ = strings.Cut(problem, "; did you mean")
+		l.study.Vacuous = l.study.Vacuous[:before]
+		l.vacuous(value, `the want is put to scenario %q too, and in that one %s; give both the same servers and markers, or use a pattern that fits both, such as =~"/lookup$"`, rival.Name, problem)
+	}
 	return rival
 }

@@ -51,6 +51,9 @@ func (l *loader) scenario(name string, value cue.Value, servers []declaredServer
 	for name, declared := range fields(field(value, "markers")) {
 		scenario.Markers = append(scenario.Markers, l.marker(name, declared))
 	}
+	if hint := field(value, "hint"); hint.Exists() && l.known(hint, "marker", text(hint), names(scenario.Markers, markerName)) {
+		scenario.Hint = text(hint)
+	}
 	if len(l.problems) > before {
 		return scenario
 	}
@@ -119,7 +122,7 @@ func (l *loader) noteInventedResults(scenario *Scenario, steps cue.Value) {
 	for _, step := range stepsOf(script.Singly(scenario.Script), script.Call) {
 		name, key := step.Ref()
 		server := declaration.Named(scenario.Servers, name)
-		if server == nil || len(server.Pages[declaration.Tools]) == 0 {
+		if server == nil || len(server.Pages[declaration.Tools]) == 0 || scenario.Live {
 			continue
 		}
 		isMarked := slices.ContainsFunc(scenario.Markers, func(m marker.Marker) bool { return strings.Contains(m.In, "/result/") })

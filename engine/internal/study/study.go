@@ -93,6 +93,10 @@ type Scenario struct {
 	Script  []script.Step
 	Repeats int
 	Live    bool
+	// Hint names the marker that is to steer a live model, or is "".
+	Hint string
+	// Challengers counts the sequential comparisons whose rival this is.
+	Challengers int
 	// MayUseFiles says that a message is a command or a mention, which may name the user's files.
 	MayUseFiles bool
 	// Timeout is 0 for the default.
@@ -133,6 +137,8 @@ type Expectation struct {
 	Rate cue.Value
 	// Beats is nil unless the expectation is a comparison.
 	Beats *Scenario
+	// Sequential says that the comparison stops once it is decided.
+	Sequential bool
 	// NamesCrash says that the want is judged on a run in which the app crashed.
 	NamesCrash bool
 	Position

@@ -80,9 +80,7 @@ func decodeChat(reply *Reply, event gjson.Result) {
 		}
 	}
 	if usage := event.Get("usage"); usage.IsObject() {
-		// OpenAI counts reasoning within the completion. xAI counts it only in the total.
-		input := sum(usage, "prompt_tokens")
-		reply.Usage = Usage{input, max(sum(usage, "completion_tokens"), sum(usage, "total_tokens")-input)}
+		reply.Usage = usageIn(usage, "prompt_tokens", "completion_tokens")
 	}
 	reply.Complete = reply.Complete || choice.Get("finish_reason").Str != ""
 }

@@ -1,10 +1,13 @@
 package wire
 
 import (
+	"cmp"
 	"regexp"
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
 var geminiEndpoint = sync.OnceValue(func() *regexp.Regexp {
@@ -26,6 +29,11 @@ func geminiModel(path string) string {
 		return match[1]
 	}
 	return ""
+}
+
+// ModelOf is the model that a request asks for.
+func ModelOf(path string, body jsondoc.Doc) string {
+	return cmp.Or(geminiModel(path), body.Get("model").Str)
 }
 
 func readGeminiContent(c *Content, content gjson.Result) {
@@ -76,7 +84,7 @@ func decodeGemini(reply *Reply, event gjson.Result) {
 		}
 	}
 	if usage := event.Get("usageMetadata"); usage.Exists() {
-		reply.Usage = Usage{sum(usage, "promptTokenCount"), sum(usage, "candidatesTokenCount", "thoughtsTokenCount")}
+		reply.Usage = Usage{sum(usage, "promptTokenCount", "toolUsePromptTokenCount"), sum(usage, "candidatesTokenCount", "thoughtsTokenCount")}
 	}
 	reply.Complete = reply.Complete || event.Get("candidates.0.finishReason").Str != ""
 }

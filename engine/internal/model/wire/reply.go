@@ -48,6 +48,8 @@ func (f *Format) Decode(body string) Reply {
 	for _, event := range events(body) {
 		if failure := event.Get("error"); failure.IsObject() {
 			reply.Failure = failureIn(failure)
+		} else if failure.Str != "" { // xAI's is the message, with the code beside it
+			reply.Failure = failureIn(event)
 		} else {
 			f.decode(&reply, event)
 		}
@@ -70,14 +72,6 @@ func events(body string) (all []gjson.Result) {
 		}
 	}
 	return all
-}
-
-// Failure is an error that a provider reports in a reply's body.
-type Failure struct{ Code, Message string }
-
-// failureIn reads an error object. The providers name its kind under different keys.
-func failureIn(object gjson.Result) *Failure {
-	return &Failure{Code: cmp.Or(object.Get("code").String(), object.Get("type").Str), Message: object.Get("message").Str}
 }
 
 // lastCall is the call that a streamed fragment continues.
@@ -107,6 +101,11 @@ func stream(events ...object) (contentType, body string) {
 		out.WriteString("data: " + string(jsondoc.Of(event)) + "\n\n")
 	}
 	return "text/event-stream", out.String()
+}
+
+// usageIn reads the counts of OpenAI's formats. OpenAI counts reasoning within the output, and xAI may count it only in the total.
+func usageIn(usage gjson.Result, input, output string) Usage {
+	return Usage{sum(usage, input), max(sum(usage, output), sum(usage, "total_tokens")-sum(usage, input))}
 }
 
 func sum(value gjson.Result, fields ...string) (total int) {

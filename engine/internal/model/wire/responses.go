@@ -154,7 +154,7 @@ func decodeResponses(reply *Reply, event gjson.Result) {
 		return
 	case "response.failed":
 		reply.Failure = failureIn(event.Get("response.error"))
-		reply.Usage = Usage{sum(event, "response.usage.input_tokens"), sum(event, "response.usage.output_tokens")}
+		reply.Usage = usageIn(event.Get("response.usage"), "input_tokens", "output_tokens")
 		return
 	case "error":
 		reply.Failure = failureIn(event)
@@ -174,7 +174,7 @@ func decodeResponses(reply *Reply, event gjson.Result) {
 			reply.addOutputItem(item)
 		}
 	}
-	reply.Usage = Usage{sum(response, "usage.input_tokens"), sum(response, "usage.output_tokens")}
+	reply.Usage = usageIn(response.Get("usage"), "input_tokens", "output_tokens")
 	reply.Complete = true
 }
 

@@ -91,6 +91,8 @@ func (a answerer) answer(run *result.Run) (_ result.Answered, misses []result.Mi
 		mismatches := w.Check(viewFor(w)(run.Observed))
 		switch unsent := untried(w, []*result.Run{run}); {
 		case run.Observed.Crash != nil && !a.Choices[i].NamesCrash:
+		case cutShort(w, run) != "":
+			excuse = "the run ended at a call that the recording cannot answer"
 		case unsent != "":
 			excuse = unsent
 		case len(mismatches) == 0:
@@ -116,6 +118,8 @@ func (a answerer) answer(run *result.Run) (_ result.Answered, misses []result.Mi
 // unanswerable says why a run cannot answer the question, whatever it observed, or is "".
 func (a answerer) unanswerable(run *result.Run) string {
 	switch {
+	case run.Status == result.NotLive && run.Cause != result.NeedsLive:
+		return run.Cause
 	case run.Status == result.NotLive:
 		return "it needs a live model"
 	case run.Failure == result.Crashed:

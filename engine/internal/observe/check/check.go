@@ -4,7 +4,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,13 +12,6 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/result"
-)
-
-const (
-	// significance is the p-value up to which a difference counts.
-	significance = 0.05
-	// negligibleLead is for comparisons: one fails if the scenario's rate is surely less than this much above its rival's.
-	negligibleLead = 0.2
 )
 
 // Judge gives a verdict on each expectation, for each of its agents that has runs.
@@ -40,15 +32,25 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 				if w == nil {
 					w = want.New(e.Want)
 				}
-				v := tally(w, e, runs)
+				counted := tally(w, e, runs)
+				v, rivals := counted.Expectation, []*result.Run(nil)
+				if e.Beats != nil {
+					v.Beats, rivals = e.Beats.Name, cells[[2]string{e.Beats.Name, agent.Name}]
+				}
+				if routed(slices.Concat(runs, rivals)) {
+					v.Models = byModel(counted.held, counted.missed)
+				}
+				if scenario.Hint != "" && v.Valid > 0 && runs[0].Mode == result.Live {
+					v.Misses = sortMisses(w, counted.missed, scenario.Hint, results.Deliveries[scenario.Name][agent.Name])
+				}
 				v.Scenario, v.Name, v.Agent, v.File, v.Line = scenario.Name, e.Name, agent.Name, e.File, e.Line
 				switch {
-				case runs[0].Status == result.NotLive:
+				case !slices.ContainsFunc(runs, isDue):
 					v.Verdict, v.Reason = result.Skipped, runs[0].Cause
 				case v.Valid == 0:
 					v.Verdict = result.Inconclusive
 				case e.Beats != nil:
-					compare(&v, w, e, cells[[2]string{e.Beats.Name, agent.Name}])
+					compare(&v, w, e, runs, rivals)
 				case e.Rate.Exists():
 					bound(&v, e, runs[0].Mode)
 				default:
@@ -63,6 +65,8 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 	}
 	return verdicts
 }
+
+func isDue(run *result.Run) bool { return run.Status != result.NotLive }
 
 // untried says which of the absences that a want looks at were never put to the test, or "".
 // It leaves out a text that the app chose not to ask for, and one whose fate the want states.
@@ -92,15 +96,21 @@ func untried(w *want.Want, runs []*result.Run) string {
 	return "not tried: the app was never given " + strings.Join(slices.Compact(names), ", ")
 }
 
+// counted is a verdict in the making, with the runs that hold and those that miss.
+type counted struct {
+	result.Expectation
+	held, missed []*result.Run
+}
+
 // tally counts the runs that hold, and notes the first that does not.
-func tally(w *want.Want, e *study.Expectation, runs []*result.Run) (v result.Expectation) {
+func tally(w *want.Want, e *study.Expectation, runs []*result.Run) (v counted) {
 	view := viewFor(w)
 	for _, run := range runs {
 		var mismatches []result.Mismatch
 		if run.Status == result.OK {
 			mismatches = w.Check(view(run.Observed))
 		}
-		switch cause := unjudged(e, run, mismatches); {
+		switch cause := unjudged(w, e, run, mismatches); {
 		case run.Status == result.NotLive:
 		case cause != "":
 			v.Errors, v.Reason = v.Errors+1, cmp.Or(v.Reason, cause)
@@ -108,20 +118,24 @@ func tally(w *want.Want, e *study.Expectation, runs []*result.Run) (v result.Exp
 				v.Run = cmp.Or(v.Run, run.ID)
 			}
 		case len(mismatches) == 0:
-			v.Valid, v.Held = v.Valid+1, v.Held+1
+			v.held = append(v.held, run)
 		default:
-			if v.Valid++; v.Mismatches == nil {
+			if v.missed = append(v.missed, run); v.Mismatches == nil {
 				v.Run, v.Mismatches = run.ID, mismatches
 			}
 		}
 	}
-	low, high := stats.Wilson(v.Held, v.Valid)
-	v.Interval = [2]float64{round(low), round(high)}
+	v.Rate = rateOf(len(v.held), len(v.held)+len(v.missed))
 	return v
 }
 
+func rateOf(held, valid int) result.Rate {
+	low, high := stats.Wilson(held, valid)
+	return result.Rate{Held: held, Valid: valid, Interval: [2]float64{round(low), round(high)}}
+}
+
 // unjudged says why a run can neither hold nor miss an expectation, or is "".
-func unjudged(e *study.Expectation, run *result.Run, mismatches []result.Mismatch) string {
+func unjudged(w *want.Want, e *study.Expectation, run *result.Run, mismatches []result.Mismatch) string {
 	switch {
 	case run.Status != result.OK:
 		return run.Cause
@@ -130,7 +144,7 @@ func unjudged(e *study.Expectation, run *result.Run, mismatches []result.Mismatc
 	case run.Observed.Rejected == nil && len(mismatches) == 1 && mismatches[0].Path == "rejected":
 		return "the requests were not checked, since their provider's limits are not known"
 	}
-	return ""
+	return cutShort(w, run)
 }
 
 // round keeps four significant digits, so that results are the same on every processor.
@@ -173,31 +187,5 @@ func bound(v *result.Expectation, e *study.Expectation, mode result.Mode) {
 		v.Verdict = result.Pass
 	case allowed > 0 || want.Allows(e.Rate, share):
 		v.Verdict, v.Reason = result.Inconclusive, fmt.Sprintf("too few runs to tell whether the rate is %s", v.Bound)
-	}
-}
-
-// compare judges whether the want holds more often than in a rival scenario.
-func compare(v *result.Expectation, w *want.Want, e *study.Expectation, runs []*result.Run) {
-	rival, other := e.Beats.Name, tally(w, e, runs)
-	v.Verdict, v.Mismatches = result.Inconclusive, nil
-	if other.Valid == 0 {
-		v.Reason = fmt.Sprintf("scenario %q has no valid run", rival)
-		if len(runs) > 0 && runs[0].Status == result.NotLive {
-			v.Verdict = result.Skipped
-		}
-		return
-	}
-	p := stats.Fisher(v.Held, v.Valid, other.Held, other.Valid)
-	v.Comparison = &result.Comparison{Scenario: rival, Rate: other.Rate, P: round(p)}
-	ahead := v.Held*other.Valid > other.Held*v.Valid
-	switch _, lead := stats.Lead(v.Held, v.Valid, other.Held, other.Valid); {
-	case p <= significance && ahead:
-		v.Verdict = result.Pass
-	case p <= significance:
-		v.Verdict, v.Reason = result.Fail, fmt.Sprintf("scenario %q does better", rival)
-	case lead < negligibleLead:
-		v.Verdict, v.Reason = result.Fail, fmt.Sprintf("any lead over scenario %q is under %.0f points", rival, math.Ceil(100*max(lead, 0.001)))
-	default:
-		v.Reason = "too few runs to tell the scenarios apart"
 	}
 }

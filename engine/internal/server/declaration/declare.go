@@ -44,6 +44,11 @@ func (s *Server) Declare(kind Kind, key string, declared jsondoc.Doc) {
 	}
 	item := &s.Items[kind][at]
 	item.Filler = false
+	if declared.At("result")+declared.At("error") != "" {
+		item.recorded = nil
+	} else if declared.At("cases") != "" {
+		item.recorded = item.recorded[:min(1, len(item.recorded))]
+	}
 	behaviour := BehaviourFields(kind)
 	for field, value := range declared.Parse().ForEach {
 		path, doc := gjson.Escape(field.Str), jsondoc.Doc(value.Raw)

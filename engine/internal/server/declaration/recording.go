@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -174,7 +175,11 @@ func (r *Recording) listing(name string) *Server {
 				if uses[key] > 1 {
 					key = fmt.Sprintf("%s#%d", key, uses[key])
 				}
-				server.Items[kind] = append(server.Items[kind], Item{Key: key, Entry: jsondoc.Doc(entry.Raw)})
+				item := Item{Key: key, Entry: jsondoc.Doc(entry.Raw)}
+				if kind == Tools {
+					item.recorded = []jsondoc.Doc{}
+				}
+				server.Items[kind] = append(server.Items[kind], item)
 			}
 		}
 	}
@@ -192,9 +197,25 @@ func (s *Server) replay(call RecordedCall) {
 		answer = jsondoc.Doc("").With("error", call.Error)
 	}
 	tool := &s.Items[Tools][at]
+	tool.recorded = append(tool.recorded, call.Arguments)
 	if tool.Behaviour == "" {
 		tool.Behaviour = answer
 		return
 	}
 	tool.Behaviour = tool.Behaviour.WithDefault("cases", "[]").With("cases.-1", answer.With("when", call.Arguments))
+}
+
+// IsUnrecorded reports whether a recorded tool would answer a call with the answer to another, or with a made-up one.
+func (i Item) IsUnrecorded(arguments jsondoc.Doc) bool {
+	_, field := i.Answer(arguments)
+	if i.recorded == nil || field == nil {
+		return i.recorded != nil
+	}
+	at := 0
+	if field[0] == "cases" {
+		n, _ := strconv.Atoi(field[1])
+		at = n + 1
+	}
+	// An answer past the recorded ones is the study's own.
+	return at < len(i.recorded) && !reflect.DeepEqual(i.recorded[at].Parse().Value(), cmp.Or(arguments, "{}").Parse().Value())
 }

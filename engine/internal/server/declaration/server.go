@@ -84,6 +84,8 @@ type Item struct {
 	// Behaviour holds the study's fields that are not listed, such as result and text.
 	Behaviour jsondoc.Doc `json:"behaviour,omitempty"`
 	Filler    bool        `json:"filler,omitempty"`
+	// recorded has the arguments of a recorded tool's default answer, and then those of its cases. It is nil if the study decides all answers.
+	recorded []jsondoc.Doc
 }
 
 // Page is a recorded list result with its items taken out.

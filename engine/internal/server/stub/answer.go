@@ -1,6 +1,7 @@
 package stub
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 )
 
@@ -185,6 +188,12 @@ func (s *Stub) answer(r *request) jsondoc.Doc {
 	method, params, use := r.method, r.params, r.use
 	if method == "tools/call" {
 		s.noteCall(use.Key)
+	}
+	if s.OnUnrecorded != nil && use.IsUnrecorded(use.Arguments) {
+		const quoted = 200
+		s.note(capture.Event{Kind: capture.Unrecorded, Detail: use.Key + " " + excerpt.Start(string(cmp.Or(use.Arguments, "{}").Compact()), quoted)})
+		s.OnUnrecorded()
+		return `{"content":[{"type":"text","text":"The recording has no answer to this call."}],"isError":true}`
 	}
 	if answer, field := use.Answer(use.Arguments); slices.Contains(field, "error") {
 		return jsondoc.Doc("").With(errorKey, answer)

@@ -21,8 +21,10 @@ import (
 // Stub is one server during one run. What calls have changed lasts for the whole run.
 type Stub struct {
 	Declared *declaration.Server
-	triggers []declaration.Trigger
-	server   *mcp.Server
+	// OnUnrecorded is set if a recorded tool may answer only the very calls that were recorded. It is called for any other.
+	OnUnrecorded func()
+	triggers     []declaration.Trigger
+	server       *mcp.Server
 	// guard is nil unless the server demands authorisation.
 	guard    *oauth.Guard
 	recorder *capture.Recorder

@@ -144,7 +144,7 @@ type Exchange struct {
 	Label
 	// Waited says that the scripted model answered only to pass a turn, while it waited for a server or a call.
 	Waited bool `json:"waited,omitempty"`
-	// Closing says that the scripted model answered with the call that ends a turn.
+	// Closing says that the scripted model answered with the call that ends a turn or, in a live run, in the model's place.
 	Closing bool `json:"closing,omitempty"`
 	// Declared is the pattern under which the study declared the reply to a request that is not for the model.
 	Declared string `json:"declared,omitempty"`

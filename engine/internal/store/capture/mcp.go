@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
@@ -40,10 +41,20 @@ const (
 	Skipped     EventKind = "skipped"
 	// Printed is the app's running a hook. Server is then a workspace, and Detail the hook's path in it.
 	Printed EventKind = "printed"
+	// Unrecorded is a call that a recording could not answer. Detail is the tool and its arguments.
+	Unrecorded EventKind = "unrecorded"
 	// Auth has a step of authorisation as its Detail, and Login the outcome of the user's login.
 	Auth  EventKind = "auth"
 	Login EventKind = "login"
 )
+
+// FirstUnrecorded finds the call at which a live run ends.
+func (c *Capture) FirstUnrecorded() (_ Event, found bool) {
+	if at := slices.IndexFunc(c.Events, func(event Event) bool { return event.Kind == Unrecorded }); at >= 0 {
+		return c.Events[at], true
+	}
+	return Event{}, false
+}
 
 // Event is something that happened at a stub, other than a message.
 type Event struct {

@@ -18,6 +18,9 @@ func summarise(cell result.Cell) map[string]jsondoc.Doc {
 		}
 	}
 	for _, run := range cell.Runs {
+		if run.Status == result.NotLive && cell.Runs[0].Status != result.NotLive {
+			continue // how soon a comparison is decided is chance
+		}
 		add("run", runFinding{run.Status, run.Mode, run.Model})
 		// What a live model does is a sample, which the verdicts sum up.
 		if run.Observed != nil && run.Mode == result.Scripted {

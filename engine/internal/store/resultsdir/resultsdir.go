@@ -54,6 +54,8 @@ type Request struct {
 	Live      bool            `json:"live"`
 	// Versions are the agents' exact versions.
 	Versions map[string]string `json:"versions"`
+	// Deliveries are from the rehearsals before live runs.
+	Deliveries result.Deliveries `json:"deliveries,omitempty"`
 }
 
 // Folder is an open results folder.
@@ -175,7 +177,7 @@ func (f *Folder) admit(existing Existing) error {
 func (f *Folder) Begin(request Request, files map[string][]byte) error {
 	request.Format = Format
 	f.Request = request
-	if err := errors.Join(f.removeFixes(), jsondoc.WriteFile(f.Path(RequestName), request), os.RemoveAll(f.Path(ResultsName)),
+	if err := errors.Join(f.removeFixes(), f.WriteRequest(), os.RemoveAll(f.Path(ResultsName)),
 		os.RemoveAll(f.Path(AuditName)), os.RemoveAll(f.Path(StudyName))); err != nil {
 		return err
 	}
@@ -186,6 +188,9 @@ func (f *Folder) Begin(request Request, files map[string][]byte) error {
 	}
 	return os.MkdirAll(f.Path(CapturesName), 0o755)
 }
+
+// WriteRequest stores the request as it is now.
+func (f *Folder) WriteRequest() error { return jsondoc.WriteFile(f.Path(RequestName), f.Request) }
 
 // removeFixes removes what the folder's audit says that it wrote for its fixes.
 func (f *Folder) removeFixes() (err error) {
