@@ -103,11 +103,14 @@ func paidFor(c *capture.Capture, probes []string) (requests int, usage result.Us
 	// replyTokens is a guess at a model's reply with its reasoning.
 	const replyTokens = 400
 	end, ends := c.FirstUnrecorded()
+	hasWaited := false
 	for _, e := range c.Exchanges {
 		if slices.Contains(probes, e.Step) || ends && e.At > end.At {
 			break
 		}
-		if e.Kind != capture.Other && !e.Waited && !wire.CountsTokens(e.Path) {
+		// A live model is asked before a late server is there too, but does not go on waiting for it.
+		if e.Kind != capture.Other && (!e.Waited || !hasWaited) && !wire.CountsTokens(e.Path) {
+			hasWaited = hasWaited || e.Waited
 			requests, usage.Input = requests+1, usage.Input+tokens.Count(string(e.Body))
 		}
 	}
