@@ -120,7 +120,7 @@ func repunctuated(of *source, text string, partial align.Copy) align.Copy {
 	}
 	whole := of.sent().In(align.NewSeen(of.Value), nil)
 	whole.Spans = []align.Span{{partial.Spans[0][0], partial.Spans[1][1]}}
-	whole.Changes = append(partial.Changes, align.Change{At: partial.Ranges[0][1], Sent: string(gap), Seen: seen})
+	whole.Changes = slices.Concat(partial.Changes, []align.Change{{At: partial.Ranges[0][1], Sent: string(gap), Seen: seen}})
 	return whole
 }
 

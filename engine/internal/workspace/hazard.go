@@ -54,8 +54,8 @@ var (
 // IsPlain reports whether a file at a path is only ever text to an app.
 func IsPlain(at string) bool {
 	folders := strings.Split(strings.ToLower(path.Dir(at)), "/")
-	return plainName.MatchString(path.Base(at)) && !slices.Contains(folders, ".git") &&
-		!(strings.HasPrefix(at, ".") && slices.Contains(folders, "hooks")) // an app may run all that is in its folder of hooks
+	isHook := strings.HasPrefix(at, ".") && slices.Contains(folders, "hooks") // an app may run all that is in its folder of hooks
+	return plainName.MatchString(path.Base(at)) && !slices.Contains(folders, ".git") && !isHook
 }
 
 // Import is a mention of another file, which some apps then read too.

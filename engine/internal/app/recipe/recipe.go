@@ -90,7 +90,7 @@ type Conduct struct {
 	Way                        *toolaccess.Described
 	Closing                    *Call
 	NoOwnTools, RemembersTools bool
-	CompactsBetweenTurns bool
+	CompactsBetweenTurns       bool
 	// Conversation is a pattern for the conversation's id in the app's output.
 	Conversation string
 }

@@ -45,9 +45,9 @@ func (s *Server) Declare(kind Kind, key string, declared jsondoc.Doc) {
 	item := &s.Items[kind][at]
 	item.Filler = false
 	if declared.At("result")+declared.At("error") != "" {
-		item.recorded = nil
+		item.Recorded = nil
 	} else if declared.At("cases") != "" {
-		item.recorded = item.recorded[:min(1, len(item.recorded))]
+		item.Recorded = item.Recorded[:min(1, len(item.Recorded))]
 	}
 	behaviour := BehaviourFields(kind)
 	for field, value := range declared.Parse().ForEach {

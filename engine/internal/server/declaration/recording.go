@@ -177,7 +177,7 @@ func (r *Recording) listing(name string) *Server {
 				}
 				item := Item{Key: key, Entry: jsondoc.Doc(entry.Raw)}
 				if kind == Tools {
-					item.recorded = []jsondoc.Doc{}
+					item.Recorded = []jsondoc.Doc{}
 				}
 				server.Items[kind] = append(server.Items[kind], item)
 			}
@@ -197,7 +197,7 @@ func (s *Server) replay(call RecordedCall) {
 		answer = jsondoc.Doc("").With("error", call.Error)
 	}
 	tool := &s.Items[Tools][at]
-	tool.recorded = append(tool.recorded, call.Arguments)
+	tool.Recorded = append(tool.Recorded, call.Arguments)
 	if tool.Behaviour == "" {
 		tool.Behaviour = answer
 		return
@@ -208,8 +208,8 @@ func (s *Server) replay(call RecordedCall) {
 // IsUnrecorded reports whether a recorded tool would answer a call with the answer to another, or with a made-up one.
 func (i Item) IsUnrecorded(arguments jsondoc.Doc) bool {
 	_, field := i.Answer(arguments)
-	if i.recorded == nil || field == nil {
-		return i.recorded != nil
+	if i.Recorded == nil || field == nil {
+		return i.Recorded != nil
 	}
 	at := 0
 	if field[0] == "cases" {
@@ -217,5 +217,5 @@ func (i Item) IsUnrecorded(arguments jsondoc.Doc) bool {
 		at = n + 1
 	}
 	// An answer past the recorded ones is the study's own.
-	return at < len(i.recorded) && !reflect.DeepEqual(i.recorded[at].Parse().Value(), cmp.Or(arguments, "{}").Parse().Value())
+	return at < len(i.Recorded) && !reflect.DeepEqual(i.Recorded[at].Parse().Value(), cmp.Or(arguments, "{}").Parse().Value())
 }

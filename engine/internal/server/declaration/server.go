@@ -84,8 +84,9 @@ type Item struct {
 	// Behaviour holds the study's fields that are not listed, such as result and text.
 	Behaviour jsondoc.Doc `json:"behaviour,omitempty"`
 	Filler    bool        `json:"filler,omitempty"`
-	// recorded has the arguments of a recorded tool's default answer, and then those of its cases. It is nil if the study decides all answers.
-	recorded []jsondoc.Doc
+	// Recorded has the arguments of a recorded tool's default answer, and then those of its cases. It is nil if the study decides all answers.
+	// Captures and digests leave it out, since only a stub needs it.
+	Recorded []jsondoc.Doc `json:"-"`
 }
 
 // Page is a recorded list result with its items taken out.

@@ -15,11 +15,11 @@ import (
 // SkillsExtension is where capabilities declare skills over MCP.
 const SkillsExtension = `extensions.io\.modelcontextprotocol/skills`
 
-// The extension's list, and its method for one entry of that.
-const (
-	SkillList Kind = "skills"
-	GetSkill       = "skills/get"
-)
+// SkillList is the extension's list.
+const SkillList Kind = "skills"
+
+// GetSkill is its method for one entry of that.
+const GetSkill = "skills/get"
 
 // URI is the address of the skill's SKILL.md.
 func (s Skill) URI() string {
