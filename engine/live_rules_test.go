@@ -184,7 +184,7 @@ func TestALiveModelGetsNoShellWritesNoFileAndFetchesNothing(t *testing.T) {
 					agents: a: {app: %q, version: %q}
 					servers: shop: tools: lookup: {}
 					scenarios: s: {prompt: "Help me.", timeout: "3m"}`, app.App, version)),
-					engine.Options{Live: true, Upstream: u.start(t)})
+					engine.Options{Live: true, MaxTokens: 1 << 30, Upstream: u.start(t)})
 				run := results.Runs[0]
 				if run.Status != result.OK || run.Observed.Answer != "Tried everything." || len(m.called) == 0 {
 					t.Errorf("the model did not get through its attempts: %s %s", run.Status, run.Cause)

@@ -136,7 +136,7 @@ func checkSeal(t *testing.T, dir string) {
 		}
 		return wire.Reply{Text: "Done."}
 	}}
-	options := engine.Options{Live: true, Upstream: u.start(t), Trust: true}
+	options := engine.Options{Live: true, MaxTokens: 1 << 30, Upstream: u.start(t), Trust: true}
 	const study = `
 		title: "Canaries"
 		servers: shop: tools: lookup: {}
