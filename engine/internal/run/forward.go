@@ -166,6 +166,9 @@ func redact(c *capture.Capture, forwarder *live.Forwarder) {
 	for _, exchange := range c.Exchanges {
 		exchange.Body = jsondoc.Doc(forwarder.Redact(string(exchange.Body)))
 	}
+	for i, event := range c.Events {
+		c.Events[i].Detail = forwarder.Redact(event.Detail)
+	}
 	for _, message := range c.MCP {
 		message.Body = jsondoc.Doc(forwarder.Redact(string(message.Body)))
 	}
