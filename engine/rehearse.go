@@ -13,7 +13,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
 	"github.com/dyetrace/dyetrace/engine/internal/model/provider"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/observe"
@@ -28,29 +27,17 @@ import (
 // it makes one scripted run of each scenario and agent, with the app set up as for a live one.
 func (s *Study) Estimate(ctx context.Context, options Options) (result.Estimate, error) {
 	options.Live = true
-	jobs, err := s.study.Plan(options.Selection)
-	if err := cmp.Or(err, s.CheckTrust(options)); err != nil {
-		return nil, err
-	}
-	pinned, err := s.pins(options)
+	p, err := s.prepare(options)
 	if err != nil {
 		return nil, err
 	}
-	user := &notifier{onLog: options.Log}
-	sandboxes, err := sandbox.NewOpener(func(message string) { user.log("%s", message) })
-	if err != nil {
-		return nil, err
-	}
-	agents, err := s.setUpAgents(jobs, options, sandboxes)
-	if err != nil {
-		return nil, err
-	}
-	if err := sandboxes.Settle(false); err != nil {
+	if err := p.sandboxes.Settle(false); err != nil {
 		return nil, &BrokenOff{err}
 	}
-	agents.resolveVersions(ctx)
-	defer agents.install(ctx, slices.Collect(maps.Keys(agents)), pinned, user)()
-	return rehearse(ctx, jobs, agents, options, user), nil
+	p.agents.resolveVersions(ctx)
+	done := p.agents.install(ctx, slices.Collect(maps.Keys(p.agents)), p.pinned, p.user)
+	defer done()
+	return rehearse(ctx, p.jobs, p.agents, options, p.user), nil
 }
 
 // rehearse makes a scripted run for each scenario and agent among some jobs.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
 	"github.com/dyetrace/dyetrace/engine/internal/store/resultsdir"
+	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -68,30 +69,15 @@ type Progress struct {
 // kept and the others count as errors.
 func (s *Study) Run(ctx context.Context, options Options) (*result.Results, error) {
 	// Whatever can be refused is refused before anything is written or fetched.
-	jobs, err := s.study.Plan(options.Selection)
+	p, err := s.prepare(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.CheckTrust(options); err != nil {
-		return nil, err
-	}
-	pinned, err := s.pins(options)
-	if err != nil {
-		return nil, err
-	}
-	user := &notifier{onLog: options.Log, onProgress: options.Progress}
-	sandboxes, err := sandbox.NewOpener(func(message string) { user.log("%s", message) })
-	if err != nil {
-		return nil, err
-	}
-	agents, err := s.setUpAgents(jobs, options, sandboxes)
-	if err != nil {
-		return nil, err
-	}
+	jobs, agents, user := p.jobs, p.agents, p.user
 	if err := agents.takeKeys(options); err != nil {
 		return nil, err
 	}
-	if err := sandboxes.Settle(options.Live); err != nil {
+	if err := p.sandboxes.Settle(options.Live); err != nil {
 		return nil, &BrokenOff{err}
 	}
 
@@ -119,7 +105,7 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 	if err := runs.reuseAll(agents, options); err != nil {
 		return nil, &BrokenOff{err}
 	}
-	done := agents.install(ctx, runs.pendingAgents(), pinned, user)
+	done := agents.install(ctx, runs.pendingAgents(), p.pinned, user)
 	defer done()
 	if options.Live {
 		if err := runs.prepareLive(ctx, agents, options, user); err != nil {
@@ -133,6 +119,34 @@ func (s *Study) Run(ctx context.Context, options Options) (*result.Results, erro
 		return nil, &BrokenOff{fmt.Errorf("cannot store results: %w; finished runs are kept, so go on with --resume", err)}
 	}
 	return results, nil
+}
+
+// preparation is what runs need before any app is installed.
+type preparation struct {
+	jobs      []study.Job
+	agents    agentSetups
+	pinned    *pins
+	sandboxes *sandbox.Opener
+	user      *notifier
+}
+
+// prepare writes and fetches nothing.
+func (s *Study) prepare(options Options) (p preparation, err error) {
+	if p.jobs, err = s.study.Plan(options.Selection); err != nil {
+		return p, err
+	}
+	if err := s.CheckTrust(options); err != nil {
+		return p, err
+	}
+	if p.pinned, err = s.pins(options); err != nil {
+		return p, err
+	}
+	p.user = &notifier{onLog: options.Log, onProgress: options.Progress}
+	if p.sandboxes, err = sandbox.NewOpener(func(message string) { p.user.log("%s", message) }); err != nil {
+		return p, err
+	}
+	p.agents, err = s.setUpAgents(p.jobs, options, p.sandboxes)
+	return p, err
 }
 
 // CheckTrust fails if the study needs Options.Trust and does not have it.

@@ -16,9 +16,10 @@ func (s *Scenario) Rehearsal(agent *Agent) (_ *Scenario, probes []string) {
 	if !slices.ContainsFunc(script.Singly(s.Script), script.Step.GetsReply) {
 		rehearsed.Script = slices.Concat(callOfFirstTool(servers), s.Script)
 	}
-	if last := len(s.Script) - 1; s.Hint == "" {
+	if s.Hint == "" {
 		return &rehearsed, nil
-	} else if last >= 0 {
+	}
+	if len(s.Script) > 0 {
 		rehearsed.Script[len(rehearsed.Script)-1].Interrupt = false // it would end the turn
 	}
 	probe := func(verb script.Verb, object string) {
