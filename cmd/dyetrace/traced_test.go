@@ -49,7 +49,7 @@ func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 			if strings.Contains(in, "/skills/") && strings.HasSuffix(in, "/description") {
 				within = listing.String()
 			}
-			if fault := cmp.Or(markerFault(marker, markerWords[key], sent, within), paddingFault(marker, markerWords[key], within)); fault != "" {
+			if fault := cmp.Or(markerFault(marker, markerWords[key], sent, within), paddingFault(marker, markerWords[key], sent, within)); fault != "" {
 				disagreements = append(disagreements, name.Str+" "+fault)
 			}
 			checked++
@@ -145,11 +145,11 @@ func markerFault(marker gjson.Result, word string, sent []string, requests strin
 }
 
 // paddingFault is for a string that is in no MCP message, and is mostly padding. Its padding is the first that follows its word.
-func paddingFault(marker gjson.Result, word, requests string) string {
+func paddingFault(marker gjson.Result, word string, sent []string, requests string) string {
 	const longestOpening = 100
 	_, rest, _ := strings.Cut(requests, word)
 	unit := paddingUnit.FindString(rest[:min(len(rest), longestOpening)])
-	if unit == "" {
+	if unit == "" || marker.Get("sent").Int() <= longestOpening || strings.Contains(strings.Join(sent, " "), word) {
 		return ""
 	}
 	counted := 10 * len(distinct(regexp.MustCompile(unit[:3]+`\d{6}`), requests))
@@ -168,10 +168,11 @@ func distinct(pattern *regexp.Regexp, text string) map[string]bool {
 }
 
 // skillsFault holds the named skills against their names, and the counts against the generated ones. A folder in a tree is no entry.
+// The name of one that the app was never given may still be an ordinary word of the app's.
 func skillsFault(observed gjson.Result, requests string) string {
 	for ref, skill := range observed.Get("skills").ForEach {
 		there := regexp.MustCompile(`\b` + path.Base(ref.Str) + `\b[^/]`).MatchString(requests)
-		if listed := skill.Get("listed").Str; listed == "unknown" || there != (listed != "missing" && listed != "untried") {
+		if listed := skill.Get("listed").Str; listed == "unknown" || listed != "untried" && there != (listed != "missing") {
 			return fmt.Sprintf("the skill %s is %s, and its name is there: %t", ref.Str, listed, there)
 		}
 	}
