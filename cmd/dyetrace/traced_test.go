@@ -54,7 +54,7 @@ func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 			}
 			checked++
 		}
-		if fault := skillsFault(run.Get("observed"), listing.String()); fault != "" {
+		if fault := skillsFault(run.Get("observed"), strings.ReplaceAll(listing.String(), `\n`, " ")); fault != "" {
 			disagreements = append(disagreements, fault)
 		}
 		for ref, tool := range run.Get("observed.tools").ForEach {
