@@ -33,6 +33,8 @@ type agentSetup struct {
 	recipes *recipe.Book
 	// recipeDigest covers the whole recipe, with what it says for servers and for later turns.
 	recipeDigest string
+	// gatewayDigests do the same for the gateways.
+	gatewayDigests []string
 	// err is why the agent cannot run. Its runs are then errors, and the others go on.
 	err error
 }
@@ -42,22 +44,17 @@ type agentSetups map[*study.Agent]*agentSetup
 // setUpAgents reads the recipe of each agent that has a job.
 func (s *Study) setUpAgents(jobs []study.Job, options Options, sandboxes *sandbox.Opener) (agentSetups, error) {
 	budget := &live.Budget{Requests: options.MaxRequests, Tokens: options.MaxTokens}
-	agents := agentSetups{}
+	agents, pool := agentSetups{}, &run.Pool{}
 	for _, job := range jobs {
 		agent := job.Agent
 		if agents[agent] != nil {
 			continue
 		}
-		setup := &agentSetup{ready: run.Agent{Declared: agent, Sandboxes: sandboxes, Budget: budget}, recipes: s.study.Recipes}
+		setup := &agentSetup{ready: run.Agent{Declared: agent, Sandboxes: sandboxes, Budget: budget, Pool: pool}, recipes: s.study.Recipes}
 		agents[agent] = setup
-		settings := agent.Settings()
-		settings.Version, settings.Live = s.versionOf(agent, options), options.Live
-		// A day and pins belong to the release that the study names. On another they could hide its fix.
-		if settings.Chosen() != "" && (options.Versions[agent.Name] != "" || options.Latest || settings.Version != agent.Version && agent.Version != study.Latest) {
-			options.Logf("agent %s runs %s with that release's own packages, and not %s", agent.Name, settings.Version, settings.Chosen())
-			settings.Choice = recipe.Choice{}
-		}
-		if err := setup.readRecipe(settings); err != nil {
+		settings := s.withVersion(agent.Name, agent.Settings(), options)
+		settings.Live = options.Live
+		if err := cmp.Or(setup.readRecipe(settings), s.setUpGateways(setup, options)); err != nil {
 			return nil, err
 		}
 		if options.Live && (provider.Find(setup.ready.Recipe.Provider) == nil || setup.ready.Recipe.ScriptedOnly) {
@@ -95,17 +92,23 @@ func (agents agentSetups) takeKeys(options Options) error {
 	return err
 }
 
-// versionOf is the version that an agent is to run, which may be "latest".
-func (s *Study) versionOf(agent *study.Agent, options Options) string {
+// withVersion puts in the version that is to run, which may be "latest". key is an agent's name, or a gateway's VersionKey.
+func (s *Study) withVersion(key string, settings recipe.Settings, options Options) recipe.Settings {
+	named := settings.Version
 	switch {
-	case options.Versions[agent.Name] != "":
-		return options.Versions[agent.Name]
+	case options.Versions[key] != "":
+		settings.Version = options.Versions[key]
 	case options.Latest:
-		return study.Latest
+		settings.Version = study.Latest
 	case s.site != nil:
-		return cmp.Or(s.site.Versions[agent.Name], agent.Version)
+		settings.Version = cmp.Or(s.site.Versions[key], named)
 	}
-	return agent.Version
+	// A day and pins belong to the release that the study names. On another they could hide its fix.
+	if settings.Chosen() != "" && (options.Versions[key] != "" || options.Latest || settings.Version != named && named != study.Latest) {
+		options.Logf("agent %s runs %s with that release's own packages, and not %s", key, settings.Version, settings.Chosen())
+		settings.Choice = recipe.Choice{}
+	}
+	return settings
 }
 
 func (o Options) upstream() (*url.URL, error) {
@@ -135,7 +138,7 @@ func (a *agentSetup) readRecipe(settings recipe.Settings) error {
 	return nil
 }
 
-// resolveVersions asks what "latest" is, once for each app. It returns every agent's version, by name.
+// resolveVersions asks what "latest" is, once for each app. It returns every agent's version by name, and every gateway's by its VersionKey.
 func (agents agentSetups) resolveVersions(ctx context.Context) map[string]string {
 	versions, latest := map[string]string{}, map[string]string{}
 	for agent, setup := range agents {
@@ -148,12 +151,13 @@ func (agents agentSetups) resolveVersions(ctx context.Context) map[string]string
 			setup.err = setup.readRecipe(settings)
 		}
 		versions[agent.Name] = settings.Version
+		setup.resolveGateways(ctx, versions, latest)
 	}
 	return versions
 }
 
 // install gets the apps of the needed agents, before any run competes with it for the machine.
-// They stay in the cache until done is called.
+// They stay in the cache until done is called, which also ends the gateways that runs share.
 func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pinned *pins, user *notifier) (done func()) {
 	const atOnce = 3
 	cache, err := install.Default(user.log)
@@ -166,6 +170,9 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 	var recipes []*recipe.Recipe
 	for _, agent := range needed {
 		recipes = append(recipes, agents[agent].ready.Recipe)
+		for _, gateway := range agents[agent].ready.Through {
+			recipes = append(recipes, gateway.Recipe)
+		}
 	}
 	if download := missing(recipes); download.Releases > 1 && download.Megabytes > 0 {
 		user.log("%s", download)
@@ -175,27 +182,37 @@ func (agents agentSetups) install(ctx context.Context, needed []*study.Agent, pi
 	for _, agent := range needed {
 		if setup := agents[agent]; setup.err == nil {
 			group.Go(func() error {
-				app := setup.ready.Recipe
-				earlier := pinned.of(app.PackageID())
-				setup.ready.Installed, setup.err = cache.Ensure(ctx, app, install.Recorded{
-					Integrity: earlier.Integrity, RuntimeIntegrity: earlier.RuntimeIntegrity, Dependencies: earlier.Dependencies,
-				})
-				if setup.err == nil {
-					setup.err = pinned.check(agent.Name, app.PackageID(), setup.ready.Installed)
+				setup.ready.Installed, setup.err = pinned.ensure(ctx, cache, agent.Name, setup.ready.Recipe)
+				for _, gateway := range setup.ready.Through {
+					if setup.err == nil {
+						gateway.Installed, setup.err = pinned.ensure(ctx, cache, agent.Name, gateway.Recipe)
+					}
 				}
 				return nil
 			})
 		}
 	}
 	_ = group.Wait() // errors are the agents' own
-	return cache.Close
+	return func() {
+		for _, agent := range needed {
+			agents[agent].ready.Pool.Close()
+		}
+		cache.Close()
+	}
 }
 
-func (a *agentSetup) cost() float64 { return max(a.ready.Recipe.Cost, 0.1) }
+func (a *agentSetup) cost() float64 {
+	cost := a.ready.Recipe.Cost
+	for _, gateway := range a.ready.Through {
+		cost += gateway.Recipe.Cost
+	}
+	return max(cost, 0.1)
+}
 
 // digest covers how the app is started and who answers it.
 func (a *agentSetup) digest() string {
-	return strings.TrimSpace(strings.Join([]string{a.ready.Recipe.Fingerprint(), a.upstreamHost(), a.recipeDigest, a.ready.Recipe.Settings.Chosen()}, " "))
+	parts := []string{a.ready.Recipe.Fingerprint(), a.upstreamHost(), a.recipeDigest, a.ready.Recipe.Settings.Chosen()}
+	return strings.TrimSpace(strings.Join(append(parts, a.gatewayDigests...), " "))
 }
 
 func (a *agentSetup) upstreamHost() string {
@@ -217,6 +234,7 @@ func (a *agentSetup) newCapture(job study.Job, length int) *capture.Capture {
 		Format: capture.Format, Run: factsOf(job, app.Settings.Version, a.ready.Forwarder != nil),
 		Inputs: job.Scenario.Inputs(job.Agent), Setup: a.digest(), Design: job.Scenario.Design(job.Agent, length),
 	}
+	a.addHops(c)
 	for _, remote := range job.Agent.Remote {
 		c.Remote = append(c.Remote, remote.Pattern)
 	}

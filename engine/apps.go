@@ -59,7 +59,7 @@ func Apps() (apps []App, cacheDir string, err error) {
 
 // Missing says which of some releases are not in the cache.
 func Missing(releases []Release) (result.Download, error) {
-	book := recipe.NewBook(nil)
+	book := recipe.NewBook()
 	var recipes []*recipe.Recipe
 	for _, release := range releases {
 		r, err := book.Read(release.App, recipe.Settings{Version: release.Version})
@@ -86,7 +86,7 @@ func Install(ctx context.Context, release Release, log func(string)) (string, er
 		return "", err
 	}
 	defer cache.Close()
-	book := recipe.NewBook(nil)
+	book := recipe.NewBook()
 	r, err := book.Read(release.App, recipe.Settings{Version: release.Version})
 	if err != nil {
 		return "", err

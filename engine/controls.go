@@ -91,7 +91,7 @@ type controls struct {
 func newControls(app, path string) (*controls, error) {
 	c := &controls{app: app, location: study.Location{Entry: "controls.cue", Shown: "."}, beside: fstest.MapFS{}}
 	if path == "" {
-		_, err := recipe.NewBook(nil).Read(app, recipe.Settings{})
+		_, err := recipe.NewBook().Read(app, recipe.Settings{})
 		return c, err
 	}
 	data, err := study.ReadSource(path)

@@ -32,7 +32,7 @@ type ledger struct {
 	settled []bool
 	// shared holds each distinct bulky observation once, since runs mostly agree on them.
 	shared sync.Map
-	// dependencies has what each run's install depended on, by the run's ID.
+	// dependencies has what each of a run's installs depended on, by the run's ID and the package.
 	dependencies sync.Map
 	// programs has the source of each program, by its hash.
 	programs sync.Map
@@ -45,6 +45,7 @@ func newLedger(s *study.Study, f *resultsdir.Folder, jobs []study.Job) *ledger {
 	for i, job := range jobs {
 		version := cmp.Or(f.Request.Versions[job.Agent.Name], job.Agent.Version)
 		l.runs[i] = result.Run{Facts: factsOf(job, version, f.Request.Live || job.Scenario.Live), Status: result.NotLive}
+		l.runs[i].Through = through(job.Agent, f.Request.Versions)
 		if job.Scenario.Live && !f.Request.Live {
 			l.runs[i].Cause = result.NeedsLive
 		} else {
@@ -99,7 +100,8 @@ func (l *ledger) pendingAgents() (agents []*study.Agent) {
 // fits reports whether a capture was made for job i, as the study has it now.
 func (l *ledger) fits(i int, c *capture.Capture) bool {
 	job, planned := l.jobs[i], l.runs[i].Facts
-	return c.Inputs == job.Scenario.Inputs(job.Agent) && c.Run.Version == planned.Version && c.Run.Mode == planned.Mode && c.Run.ID == planned.ID
+	return c.Inputs == job.Scenario.Inputs(job.Agent) && c.Run.Version == planned.Version && c.Run.Through == planned.Through &&
+		c.Run.Mode == planned.Mode && c.Run.ID == planned.ID
 }
 
 // eachCapture calls do for every run that has a capture in the folder, in parallel.
@@ -129,8 +131,12 @@ func (l *ledger) enter(i int, c *capture.Capture) {
 		l.runs[i] = evidence.Run
 		l.evidence.Store(planned.ID, evidence)
 	}
-	if len(c.Dependencies) > 0 {
-		l.dependencies.Store(planned.ID, share(l, c.Dependencies))
+	byPackage := map[string]map[string]string{c.Run.Package: c.Dependencies}
+	for _, hop := range c.Hops {
+		byPackage[hop.Package] = hop.Dependencies
+	}
+	if maps.DeleteFunc(byPackage, func(_ string, hashes map[string]string) bool { return len(hashes) == 0 }); len(byPackage) > 0 {
+		l.dependencies.Store(planned.ID, share(l, byPackage))
 	}
 	if c.Program != nil {
 		l.programs.Store(c.Run.Program, *c.Program)
@@ -177,17 +183,19 @@ func (l *ledger) results() *result.Results {
 // dependenciesByPackage joins the dependencies of each package's runs. They differ only if the runs were made on several installs.
 func (l *ledger) dependenciesByPackage() (all map[string]map[string]string) {
 	for _, run := range l.runs {
-		hashes, has := l.dependencies.Load(run.ID)
+		byPackage, has := l.dependencies.Load(run.ID)
 		if !has {
 			continue
 		}
 		if all == nil {
 			all = map[string]map[string]string{}
 		}
-		if all[run.Package] == nil {
-			all[run.Package] = map[string]string{}
+		for name, hashes := range byPackage.(map[string]map[string]string) {
+			if all[name] == nil {
+				all[name] = map[string]string{}
+			}
+			maps.Copy(all[name], hashes)
 		}
-		maps.Copy(all[run.Package], hashes.(map[string]string))
 	}
 	return all
 }

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/install"
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/store/findings"
 )
 
@@ -36,10 +38,12 @@ func (s *Study) pins(options Options) (*pins, error) {
 func newPins(earlier *findings.Findings) *pins {
 	p := &pins{byPackage: map[string]findings.Install{}, unhashed: map[string]bool{}, listDependencies: earlier.Method > 0}
 	for used := range earlier.Uses {
-		if used.Package != "" && used.Integrity != "" {
-			p.byPackage[used.Package] = used.Install
-		} else if used.Valid { // an install that failed has no hash to give
-			p.unhashed[used.Name] = true
+		for _, own := range append(earlier.GatewaysOf(used.Agent), used.Install) {
+			if own.Package != "" && own.Integrity != "" {
+				p.byPackage[own.Package] = own
+			} else if used.Valid { // an install that failed has no hash to give
+				p.unhashed[used.Name] = true
+			}
 		}
 	}
 	return p
@@ -50,6 +54,16 @@ func (p *pins) of(pkg string) findings.Install {
 		return findings.Install{}
 	}
 	return p.byPackage[pkg]
+}
+
+// ensure installs one of an agent's packages, as the pins have it.
+func (p *pins) ensure(ctx context.Context, cache *install.Cache, agent string, r *recipe.Recipe) (*install.Installed, error) {
+	earlier := p.of(r.PackageID())
+	installed, err := cache.Ensure(ctx, r, install.Recorded{Integrity: earlier.Integrity, RuntimeIntegrity: earlier.RuntimeIntegrity, Dependencies: earlier.Dependencies})
+	if err != nil {
+		return installed, err
+	}
+	return installed, p.check(agent, r.PackageID(), installed)
 }
 
 // check says why an agent's install may not be started. A hash that is missing is no match.

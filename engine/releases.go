@@ -21,7 +21,7 @@ func (r Release) String() string { return r.App + "@" + r.Version }
 // ParseReleases reads "app@version" names. A bare "app" stands for its tested releases,
 // and the groups "all", "apps" and "sdks" for those of their members.
 func ParseReleases(names []string) (releases []Release, err error) {
-	book := recipe.NewBook(nil)
+	book := recipe.NewBook()
 	for _, name := range book.Expand(names) {
 		app, version, exact := strings.Cut(name, "@")
 		r, err := book.Read(app, recipe.Settings{})
@@ -47,7 +47,7 @@ func ParseReleases(names []string) (releases []Release, err error) {
 // Newest is the newest release that could take this one's place. That is the app's latest, unless the app is also
 // tested in a higher major version: OpenCode 1 and 2 are separate lines, and each moves on within its own.
 func (r Release) Newest(ctx context.Context) (Release, error) {
-	app, err := recipe.NewBook(nil).Read(r.App, recipe.Settings{Version: r.Version})
+	app, err := recipe.NewBook().Read(r.App, recipe.Settings{Version: r.Version})
 	if err != nil {
 		return r, err
 	}
@@ -77,7 +77,7 @@ type Published struct {
 
 // ListReleases asks the registry for a built-in app's stable releases, oldest first. from may be "".
 func ListReleases(ctx context.Context, app, from string) (list []Published, err error) {
-	book := recipe.NewBook(nil)
+	book := recipe.NewBook()
 	r, err := book.Read(app, recipe.Settings{})
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ type Options struct {
 	// A run that has any of them can see the user's files.
 	Trust bool
 
-	// Versions replace those of some agents, by the agent's name. Latest puts every agent on its app's newest release.
+	// Versions replace those of some agents, by the agent's name. Latest puts every app and gateway on its newest release.
 	Versions map[string]string
 	Latest   bool
 	// Frozen installs the dependencies that the study's findings name, and starts no app whose hash differs

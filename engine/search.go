@@ -29,6 +29,9 @@ func searchLength(ctx context.Context, job study.Job, agent *agentSetup, c *capt
 		seen, isWhole, err := observe.Probe(probe)
 		// The capture has the dependencies and the program already.
 		probe.Length, probe.Dependencies, probe.Program = seen.Sent, nil, nil
+		for _, hop := range probe.Hops {
+			hop.Dependencies = nil
+		}
 		if isWhole {
 			passing = probe
 		} else {

@@ -93,6 +93,11 @@ func (s *Stored) check(against *Study, evidence *sync.Map) (*result.Results, err
 			if agent.Version != study.Latest {
 				delete(judged.Request.Versions, agent.Name)
 			}
+			for _, hop := range agent.Through {
+				if hop.Version != study.Latest {
+					delete(judged.Request.Versions, agent.VersionKey(hop))
+				}
+			}
 		}
 	}
 	jobs, err := by.Plan(judged.Request.Selection)
@@ -225,10 +230,11 @@ func (s *Stored) Body(id string, n int) (request, reply string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if n < 1 || n > len(c.Exchanges) || c.Exchanges[n-1].Body == "" {
+	exchanges := c.AllExchanges()
+	if n < 1 || n > len(exchanges) || exchanges[n-1].Body == "" {
 		return "", "", fmt.Errorf("run %s has no stored body for exchange %d", id, n)
 	}
-	return string(c.Exchanges[n-1].Body), c.Exchanges[n-1].Reply, nil
+	return string(exchanges[n-1].Body), exchanges[n-1].Reply, nil
 }
 
 // Request returns the body of a run's nth main-loop request, counting from 1. It observes nothing, so it is quick.

@@ -15,6 +15,7 @@ package schema
 		// A picture whose base64 came as text is "altered", or "cut" if only a part of that came.
 		fate?:    #Fate
 		unsent?:  #Unsent
+		lostAt?:  #LostAt
 		untried?: bool
 		digest?:  string // SHA-256 of the bytes
 		// It was in a request as a media block.
@@ -34,8 +35,9 @@ package schema
 	// Each result that a tool gave, as a whole, by its path, such as "shop/tools/list/result". Empty unless texts are measured.
 	// Its text and its structured content count as one, in whatever spelling they arrive. Blocks for the user alone do not count.
 	results?: [string]: {
-		fate?: "whole" | "cut" | "dropped"
-		step?: string
+		fate?:   "whole" | "cut" | "dropped"
+		lostAt?: #LostAt
+		step?:   string
 		// Its text, in code points.
 		sent?: uint
 		kept?: uint
@@ -207,17 +209,22 @@ package schema
 #Verb:    "prompt" | "find" | "call" | "resources" | "templates" | "read" | "skill" | "say" | "resume" | "pick" | "mention" | "invoke" | "compact" | "subagent"
 #Outcome: "done" | "unsupported" | "unreachable" | "failed" | "skipped" | "crashed"
 
-// The first three reached the model. A "dropped" text was given to the app, or stood in a file of a workspace, and did not, and nobody gave the app an "unsent" one.
+// The first three reached the model. A "dropped" text was sent to the app, or stood in a file of a workspace, and did not, and nobody sent the app an "unsent" one.
 #Fate: "whole" | "altered" | "cut" | "dropped" | "unsent"
 
 // Why a text is unsent: no step asks for it; the app never asked for it; the app does not support the step,
 // the login, the action or the place; the request ended without it; the server lists its tool only for other clients;
-// or a remote flag decides whether the app takes it.
-#Unsent: "" | "no-step" | "never-asked" | "unsupported" | "failed" | "not-listed" | "flagged"
+// a remote flag decides whether the app takes it; or a gateway kept the app's request from the server, or the server's offer from the app.
+#Unsent: "" | "no-step" | "never-asked" | "unsupported" | "failed" | "not-listed" | "flagged" | "held-back"
+
+// The first hop on the way from the server to the model that dropped it, cut it or held it back: a gateway's name, or "app".
+// "unknown" is the app or a gateway before the model, where the capture does not show which. Null if nothing lost it.
+#LostAt: null | string
 
 #TextSeen: {
 	fate?:   #Fate
 	unsent?: #Unsent
+	lostAt?: #LostAt
 
 	seen?: bool
 	// The first sighting; null when it was not seen.
@@ -294,6 +301,7 @@ package schema
 	// "upfront": defined before the first step. "deferred": named then, or defined later.
 	// "unknown": the app hides tools behind a search and no step looked for this one.
 	offered?: "upfront" | "deferred" | "unreachable" | "unknown"
+	lostAt?:  #LostAt
 	// The name that the model sees.
 	name?: null | string
 	// The "server/tool" that a call to that name reached.
@@ -309,6 +317,8 @@ package schema
 		// The arguments that the model cannot know how to write: properties that are
 		// gone, and schemas that have become `unknown` or {}. "" is the root.
 		erased?: [...string]
+		// The gateways that changed it on the way.
+		changedAt?: [...string]
 		// The changes after which the two schemas disagree on a call. A change of form alone is in none of these lists.
 		harmful?: [...{
 			path?: string

@@ -5,40 +5,14 @@ package schema
 #Recipe: {
 	run: #Launch
 
-	// The app's name in reports.
-	title!: string
-	// The packages whose versions are the app's releases.
-	releases!: [...string]
-	// The releases that an app's bare name stands for, and that `audit` uses: the newest of each line to pass `apps check`.
-	tested?: [...string]
+	#Package
+
 	// `audit` runs the tested releases unless it is told which.
 	byDefault?: bool
-	// The size of a tested release once it is installed.
-	megabytes?: int
-
-	// What is installed: "name@version" from npm or, with a Python runtime, "name==version" from PyPI.
-	package!: string
-	// Further packages, each with an exact version.
-	packages?: [...string]
-	// What stands in their place when a release gets the packages of a day: each with the range that fits the release,
-	// such as "zod@^4" or "mcp<2". Without it, a recipe with packages is installed by date only if an agent has asOf.
-	packagesByDate?: [...string]
-	// The packages that may speak MCP for an SDK. Reports name the version of each that is installed.
-	mcpLibraries?: [...string]
-	// Set for a release that is known not to work, which is then refused. nearest is the closest one that does.
-	cannotDrive?: {because!: string, nearest!: string}
-	// An exact release of Node.js, or a version of Python, such as "3.12".
-	// Default: a script runs on the user's Node.js.
-	runtime?: {node!: string} | {python!: string}
-	// What is started, within the package or Python's environment: the first of these that exists.
-	// One that ends in ".br" is unpacked; one that ends in ".js", ".mjs" or ".cjs" runs on Node.js.
-	executables?: [...string]
 	// For an SDK, in place of executables: the program that uses it. It needs a runtime, and can import the packages.
 	program?: {name!: =~"^[A-Za-z0-9_-][A-Za-z0-9_@.-]*\\.[a-z]+$", text!: string}
 	// The switches that a study may turn on without --trust, each with what it does. They arrive in run.options.
 	options?: [string]: string
-	// Leave the package's optional dependencies out, for an app that needs none of them when headless.
-	omitOptional?: bool
 
 	// The files and folders from which the app takes machine-wide config. They are hidden from it.
 	machineConfig?: [...=~"^/."]
@@ -141,6 +115,38 @@ package schema
 		taskField!: string
 		typeField?: string
 	}
+}
+
+// What is installed for an app or a gateway.
+#Package: {
+	// Its name in reports.
+	title!: string
+	// The packages whose versions are its releases.
+	releases!: [...string]
+	// The releases that its bare name stands for, and that `audit` uses: the newest of each line to pass `apps check`.
+	tested?: [...string]
+	// The size of a tested release once it is installed.
+	megabytes?: int
+
+	// What is installed: "name@version" from npm or, with a Python runtime, "name==version" from PyPI.
+	package!: string
+	// Further packages, each with an exact version.
+	packages?: [...string]
+	// What stands in their place when a release gets the packages of a day: each with the range that fits the release,
+	// such as "zod@^4" or "mcp<2". Without it, a recipe with packages is installed by date only if an agent has asOf.
+	packagesByDate?: [...string]
+	// The packages that may speak MCP for an SDK. Reports name the version of each that is installed.
+	mcpLibraries?: [...string]
+	// Set for a release that is known not to work, which is then refused. nearest is the closest one that does.
+	cannotDrive?: {because!: string, nearest!: string}
+	// An exact release of Node.js, or a version of Python, such as "3.12".
+	// Default: a script runs on the user's Node.js.
+	runtime?: {node!: string} | {python!: string}
+	// What is started, within the package or Python's environment: the first of these that exists.
+	// One that ends in ".br" is unpacked; one that ends in ".js", ".mjs" or ".cjs" runs on Node.js.
+	executables?: [...string]
+	// Leave the package's optional dependencies out, for an app that needs none of them when headless.
+	omitOptional?: bool
 }
 
 #Places: {

@@ -1,4 +1,4 @@
-// Package schema embeds the study language and the recipes of the built-in apps.
+// Package schema embeds the study language and the recipes of the built-in apps and gateways.
 package schema
 
 import "embed"
@@ -15,3 +15,8 @@ var Language embed.FS
 //
 //go:embed apps/*.cue apps/programs
 var Apps embed.FS
+
+// Gateways holds one recipe per built-in gateway, as gateways/NAME.cue.
+//
+//go:embed gateways/*.cue
+var Gateways embed.FS

@@ -11,6 +11,8 @@ package schema
 	scenarios!: [string]:  #Scenario
 	// Recipes for apps that are not built in, and changes to single fields of those that are. They need --trust.
 	apps?: [string]: #Recipe
+	// The same for gateways.
+	gateways?: [string]: #Gateway
 }
 
 // An agent is one release of one app, set up in one way.
@@ -35,6 +37,8 @@ package schema
 	approval?: "allow" | "ask"
 	// The switches that the app's recipe offers, such as forwardInstructions. Default: all are off.
 	options?: [string]: bool
+	// The programs that stand between the app and its servers or its model, those nearest to the app first.
+	through?: [...#Hop]
 	// The agent runs only when it is chosen, by its name or as one of the groups "all", "apps" and "sdks".
 	extra?: bool
 
@@ -53,6 +57,20 @@ package schema
 		// Sent as JSON. Default: {}.
 		body?: _
 	}
+}
+
+#Hop: {
+	// A name that `dyetrace apps` lists as a gateway, or one from gateways.
+	gateway!: string
+	// These three are as an agent's.
+	version!: string
+	asOf?:    string
+	pins?: [string]: string
+	// What a gateway for MCP offers on the app's side. Default: the first that its recipe has for the other side.
+	transport?: "stdio" | "http" | "sse"
+	// Whom a gateway for the model calls, and for which model. Default: the first provider of its recipe, with that one's model.
+	provider?: string
+	model?:    string
 }
 
 // A server's shape is MCP's own JSON under MCP's own field names, sent as written.

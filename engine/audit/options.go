@@ -141,7 +141,7 @@ func (o Options) targets() (releases []assess.Target, err error) {
 	if err != nil {
 		return nil, err
 	}
-	book := recipe.NewBook(nil)
+	book := recipe.NewBook()
 	for _, release := range parsed {
 		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version, Terminal: o.Terminal})
 		if err != nil {

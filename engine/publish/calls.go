@@ -98,7 +98,7 @@ func (w *withholder) writeCapture(c *capture.Capture, job study.Job) error {
 	if w.audit != nil {
 		c.EndBeforeCalls()
 	}
-	for _, message := range c.MCP {
+	for _, message := range c.AllMCP() {
 		if tool := message.Body.Get("params.name").Str; message.Method() == "tools/call" && slices.Contains(w.tools, tool) {
 			return fmt.Errorf("run %s calls the tool %q", job.ID(), tool)
 		}

@@ -21,6 +21,8 @@ type Setup struct {
 	NoWait   bool   `json:"noWait,omitempty"`
 	// Packages is what the study chose of the client's dependencies, such as "as of 2026-08-21".
 	Packages string `json:"packages,omitempty"`
+	// Through has the gateways on the way, as Facts.Through does.
+	Through string `json:"through,omitempty"`
 	// Own is the agent's name if it has arguments, variables, files or remote replies of the study's own.
 	Own string `json:"own,omitempty"`
 	// Live is true only of runs in which a real model answered.
@@ -43,6 +45,7 @@ func (s Setup) Besides(other Setup) string {
 	say(s.Ask != other.Ask, s.Ask, "with no tool approved beforehand", "with its tools approved beforehand")
 	say(s.NoWait != other.NoWait, s.NoWait, "when not told to wait for its servers", "when told to wait for its servers")
 	say(s.Packages != other.Packages, s.Packages != "", s.Packages, "with its usual packages")
+	say(s.Through != other.Through, s.Through != "", "through "+s.Through, "with no gateway")
 	say(s.Own != other.Own, s.Own != "", "as the study sets up "+s.Own, "with no settings of the study's own")
 	say(s.Live != other.Live, s.Live, "with a live model", "with the scripted model")
 	return strings.Join(phrases, ", ")

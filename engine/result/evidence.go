@@ -36,6 +36,8 @@ const (
 	LaneSide  = "side"
 	LaneOther = "other"
 	LaneUser  = "user"
+	// LaneGateway is the app's side of a gateway.
+	LaneGateway = "gateway"
 )
 
 // Event is one MCP request or one HTTP request of the app's.
@@ -63,6 +65,8 @@ type Traced struct {
 	Seen TextSeen
 	// Sighting shows the word, or the string's start, where it first stood. Cut shows the first cut.
 	Sighting, Cut *Excerpt
+	// Passage is nil unless the run had a gateway, and the string was cut or dropped.
+	Passage *Passage
 	// Screen is the first that showed any of the string, or nil.
 	Screen *Screen
 	// Alterations are where the fullest copy is spelt differently.

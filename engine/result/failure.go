@@ -5,12 +5,13 @@ type FailureKind string
 
 // The kinds.
 const (
-	NotRun      FailureKind = "not-run"       // there is no capture
-	OtherInputs FailureKind = "other-inputs"  // the capture was made for an earlier state of the study
-	NoLegacySSE FailureKind = "no-legacy-sse" // the app cannot reach a server that speaks only SSE
-	Crashed     FailureKind = "crash"         // the app exited with an error, or a signal killed it
-	CannotTell  FailureKind = "cannot-tell"   // the run went as scripted, but its capture does not show what arrived
-	BrokeOff    FailureKind = "broke-off"     // any other cause, such as a failed install or the deadline
+	NotRun        FailureKind = "not-run"       // there is no capture
+	OtherInputs   FailureKind = "other-inputs"  // the capture was made for an earlier state of the study
+	NoLegacySSE   FailureKind = "no-legacy-sse" // the app cannot reach a server that speaks only SSE
+	Crashed       FailureKind = "crash"         // the app exited with an error, or a signal killed it
+	CannotTell    FailureKind = "cannot-tell"   // the run went as scripted, but its capture does not show what arrived
+	GatewayFailed FailureKind = "gateway"       // a gateway did not start, or did not serve a request for the model
+	BrokeOff      FailureKind = "broke-off"     // any other cause, such as a failed install or the deadline
 )
 
 // Failure is why a run is not valid.

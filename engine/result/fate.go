@@ -52,5 +52,6 @@ const (
 	Unsupported UnsentReason = "unsupported" // the app does not support the step, the login, the action or the place
 	CallFailed  UnsentReason = "failed"      // the app asked, and the request ended without it
 	Flagged     UnsentReason = "flagged"     // a remote flag decides whether the app takes it
+	HeldBack    UnsentReason = "held-back"   // a gateway kept the app's request from the server, or the server's offer from the app
 	NotListed   UnsentReason = "not-listed"  // the server lists its tool only for other clients
 )

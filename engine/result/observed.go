@@ -44,6 +44,7 @@ type Observed struct {
 type TextSeen struct {
 	Fate   Fate         `json:"fate"`
 	Unsent UnsentReason `json:"unsent"`
+	LostAt *string      `json:"lostAt"`
 
 	Seen    bool    `json:"seen"`
 	Request *int    `json:"request"`
@@ -89,6 +90,7 @@ const (
 // ToolSeen is what became of a tool.
 type ToolSeen struct {
 	Offered string          `json:"offered"`
+	LostAt  *string         `json:"lostAt"`
 	Name    *string         `json:"name"`
 	LandsOn *string         `json:"landsOn"`
 	During  map[string]bool `json:"during"`
@@ -97,10 +99,11 @@ type ToolSeen struct {
 
 // SchemaSeen is how a tool's input schema changed on its way to the model.
 type SchemaSeen struct {
-	Form   string   `json:"form"`
-	Lost   []string `json:"lost"`
-	Gained []string `json:"gained"`
-	Erased []string `json:"erased"`
+	Form      string   `json:"form"`
+	Lost      []string `json:"lost"`
+	Gained    []string `json:"gained"`
+	Erased    []string `json:"erased"`
+	ChangedAt []string `json:"changedAt"`
 	Acceptance
 }
 
@@ -147,6 +150,7 @@ type MediaSeen struct {
 	Fate    Fate         `json:"fate"`
 	Unsent  UnsentReason `json:"unsent"`
 	Untried bool         `json:"untried"`
+	LostAt  *string      `json:"lostAt"`
 
 	Digest string `json:"digest"`
 	Seen   bool   `json:"seen"`
@@ -161,8 +165,9 @@ type MediaSeen struct {
 
 // ToolResultSeen is what became of a tool's result as a whole.
 type ToolResultSeen struct {
-	Fate Fate   `json:"fate"`
-	Step string `json:"step"`
+	Fate   Fate    `json:"fate"`
+	Step   string  `json:"step"`
+	LostAt *string `json:"lostAt"`
 
 	Sent     int `json:"sent"`
 	Kept     int `json:"kept"`

@@ -125,6 +125,8 @@ type Facts struct {
 	Program string `json:"program,omitempty"`
 	// Options names those that the study turned on, with commas between.
 	Options string `json:"options,omitempty"`
+	// Through has the gateways on the way, such as "mcp-remote 0.18.3, litellm 1.108.22 to google".
+	Through string `json:"through,omitempty"`
 	// Interface is Terminal, or "" for a headless run.
 	Interface string `json:"interface,omitempty"`
 	// Isolation is "namespaces", "landlock" or "process-group".
@@ -147,7 +149,9 @@ type Facts struct {
 // Run is one run of one app.
 type Run struct {
 	Facts
-	// Model is the model that the app asked for.
+	// Gateways are those that Through names.
+	Gateways []Gateway `json:"gateways,omitempty"`
+	// Model is the model that the app asked for or, behind a gateway, that the gateway did.
 	Model  string `json:"model"`
 	Status Status `json:"status"`
 	// Cause says why the status is not OK. Failure is the kind of that cause, for an error.

@@ -64,7 +64,7 @@ func (o Options) agents() (agents []agent, err error) {
 		return nil, err
 	}
 	for _, release := range releases {
-		r, err := recipe.NewBook(nil).Read(release.App, recipe.Settings{Version: release.Version})
+		r, err := recipe.NewBook().Read(release.App, recipe.Settings{Version: release.Version})
 		if err != nil {
 			return nil, err
 		}

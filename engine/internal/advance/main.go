@@ -61,7 +61,7 @@ func advance(ctx context.Context, tested engine.Release) error {
 
 // before is the release that comes before another.
 func before(ctx context.Context, release engine.Release) (engine.Release, error) {
-	app, err := recipe.NewBook(nil).Read(release.App, recipe.Settings{Version: release.Version})
+	app, err := recipe.NewBook().Read(release.App, recipe.Settings{Version: release.Version})
 	if err != nil {
 		return release, err
 	}
@@ -85,7 +85,7 @@ func rewrite(ctx context.Context, tested engine.Release, version string) error {
 		return fmt.Errorf("%s has no line that starts with tested", path)
 	}
 	rest = bytes.Replace(rest, []byte(strconv.Quote(tested.Version)), []byte(strconv.Quote(version)), 1)
-	app, err := recipe.NewBook(nil).Read(tested.App, recipe.Settings{Version: version})
+	app, err := recipe.NewBook().Read(tested.App, recipe.Settings{Version: version})
 	if err != nil {
 		return err
 	}

@@ -17,10 +17,8 @@ func (o *observer) control() error {
 	if len(o.main.requests) == 0 && !crashed || len(o.main.requests) > 0 && !o.main.requests[0].Carries(o.messages[0]) {
 		return errors.New("no main-loop request carried the prompt")
 	}
-	for _, server := range o.capture.Servers {
-		if !slices.ContainsFunc(o.capture.MCP, func(m *capture.Message) bool { return m.Server == server.Name && m.FromApp }) {
-			return fmt.Errorf("the app never contacted server %q", server.Name)
-		}
+	if err := o.checkBridges(); err != nil {
+		return err
 	}
 	for _, pattern := range o.capture.Remote {
 		if !slices.ContainsFunc(o.capture.Exchanges, func(e *capture.Exchange) bool { return e.Declared == pattern }) {

@@ -58,7 +58,7 @@ func shownSchemas(offer toolaccess.Offer) (input, output *outline.Schema, err er
 // compareSchema says how an input schema changed, or nil if the offer shows none.
 func compareSchema(target *toolaccess.Target, offer toolaccess.Offer) (*result.SchemaSeen, error) {
 	sent := target.Item.Entry.At("inputSchema")
-	seen := &result.SchemaSeen{Form: "json", Lost: []string{}, Gained: []string{}, Erased: []string{}, Acceptance: result.NoChange()}
+	seen := &result.SchemaSeen{Form: "json", Lost: []string{}, Gained: []string{}, Erased: []string{}, ChangedAt: []string{}, Acceptance: result.NoChange()}
 	switch {
 	case offer.Schema != "":
 		lost, gained := outline.Diff(sent, offer.Schema)

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
@@ -25,7 +26,7 @@ func (c *conversation) deliveries() []delivery {
 		return c.delivered
 	}
 	c.delivered = []delivery{}
-	for _, m := range c.observer.capture.MCP {
+	for _, m := range c.observer.appsMessages() {
 		server := declaration.Named(c.observer.capture.Servers, m.Server)
 		if server == nil {
 			continue
@@ -38,6 +39,18 @@ func (c *conversation) deliveries() []delivery {
 		}
 	}
 	return c.delivered
+}
+
+// appsMessages are those at the app's end of the way to each server, in order.
+func (o *observer) appsMessages() (messages []*capture.Message) {
+	if len(o.capture.Bridges()) == 0 {
+		return o.capture.MCP
+	}
+	for _, server := range o.capture.Servers {
+		messages = append(messages, o.ways[server.Name][0].messages...)
+	}
+	slices.SortStableFunc(messages, func(a, b *capture.Message) int { return cmp.Compare(a.At, b.At) })
+	return messages
 }
 
 func (c *conversation) requestAfter(m *capture.Message) *request {
@@ -74,8 +87,8 @@ func (c *conversation) callsOf(d delivery) []string {
 
 // listed reports whether the app had asked a server for its resources or templates before a request.
 func (c *conversation) listed(server string, before *request) bool {
-	return slices.ContainsFunc(c.observer.capture.MCP, func(m *capture.Message) bool {
+	return slices.ContainsFunc(c.observer.ways[server][0].messages, func(m *capture.Message) bool {
 		method := m.Body.Get("method").Str
-		return m.Server == server && m.At < before.exchange.At && (method == declaration.Resources.ListMethod() || method == declaration.Templates.ListMethod())
+		return m.At < before.exchange.At && (method == declaration.Resources.ListMethod() || method == declaration.Templates.ListMethod())
 	})
 }

@@ -33,6 +33,8 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		traced := o.main.traced(t.source, found{t.first, t.fullest})
 		traced.Marker, traced.Word, traced.Sighting = m.Name, m.Word, nil
 		traced.Seen.OnScreen, traced.Seen.Screen = evidence.Observed.Markers[m.Name].OnScreen, evidence.Observed.Markers[m.Name].Screen
+		traced.Seen.LostAt = evidence.Observed.Markers[m.Name].LostAt
+		traced.Passage = o.passage(t.source, traced.Seen.LostAt, func(in *conversation) found { return found{fullest: in.traces()[i].fullest} })
 		traced.At = t.source.position(m.Sites[slices.IndexFunc(m.Sites, func(site marker.Site) bool { return site.Path == traced.Path })].At)
 		if t.first != nil {
 			traced.Sighting = excerpt(t.first, align.NewSent(m.Word).Occurrences(t.first.seen())[0])
@@ -44,7 +46,10 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 		texts, _ := o.main.findTexts() // an error would have been the run's
 		for _, s := range o.sources {
 			if f, ok := texts[s]; ok {
-				evidence.Strings = append(evidence.Strings, o.main.traced(s, f))
+				traced := o.main.traced(s, f)
+				traced.Seen.LostAt = evidence.Observed.Texts[traced.Path].LostAt
+				traced.Passage = o.passage(s, traced.Seen.LostAt, func(in *conversation) found { return in.found[in.observer.byPath[traced.Path]] })
+				evidence.Strings = append(evidence.Strings, traced)
 			}
 		}
 	}
@@ -108,11 +113,15 @@ func head(text string, n int) string {
 	return strings.Clone(text)
 }
 
-func (o *observer) timeline() (events []result.Event) {
+func summaryOf(m *capture.Message) string {
+	return strings.TrimSpace(fmt.Sprint(m.Server, ": ", m.Method(), " ", m.Body.Get("params.name").Str, m.Body.Get("params.uri").Str))
+}
+
+func (o *observer) timeline() []result.Event {
+	events := hopEvents(o.capture)
 	for _, m := range o.capture.MCP {
-		if method := m.Body.Get("method").Str; method != "" {
-			summary := strings.TrimSpace(fmt.Sprint(m.Server, ": ", method, " ", m.Body.Get("params.name").Str, m.Body.Get("params.uri").Str))
-			events = append(events, result.Event{Seconds: m.At.Seconds(), Lane: result.LaneMCP, Summary: summary, Bytes: len(m.Body)})
+		if m.Method() != "" {
+			events = append(events, result.Event{Seconds: m.At.Seconds(), Lane: result.LaneMCP, Summary: summaryOf(m), Bytes: len(m.Body)})
 		}
 	}
 	for _, event := range o.capture.Events {

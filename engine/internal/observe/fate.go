@@ -44,8 +44,11 @@ func (o *observer) fate(of declaration.Source, text string, came arrivalOf) (res
 	case came.some:
 		return result.Cut, ""
 	}
-	if _, wasSent := o.sentAt(of, text); wasSent {
+	if at, wasSent := o.sentAt(of, text); wasSent && (!o.isBridged(of) || o.wasDue(of, at)) {
 		return result.Dropped, ""
+	}
+	if o.holderOf(of) != "" {
+		return result.Unsent, result.HeldBack
 	}
 	return result.Unsent, o.whyUnsent(of)
 }

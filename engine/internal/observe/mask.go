@@ -32,14 +32,12 @@ func Mask(c *capture.Capture, options Options) {
 				m.whole = append(m.whole, align.NewSent(block.Value))
 			}
 		}
-		for _, conversation := range o.conversations {
-			m.learn(conversation)
-		}
+		m.learnAll(o)
 		if options.Messages && c.Messages == nil {
 			c.Messages = m.maskMessages(options.Patterns)
 		}
 	}
-	for _, exchange := range c.Exchanges {
+	for _, exchange := range c.AllExchanges() {
 		if exchange.Body != "" {
 			exchange.Body = m.maskBody(exchange.Body)
 		}
@@ -120,6 +118,19 @@ func (m *masker) mask(path []string, text string) string {
 		return text
 	}
 	return m.masked(text)
+}
+
+// learnAll decides on the texts on both sides of each gateway before the model.
+func (m *masker) learnAll(o *observer) {
+	if c, _ := withoutTranslator(o.capture); c != nil {
+		if earlier, err := read(c); err == nil {
+			m.learnAll(earlier)
+		}
+	}
+	m.observer = o
+	for _, conversation := range o.conversations {
+		m.learn(conversation)
+	}
 }
 
 // learn decides on each text of a conversation's requests.

@@ -70,21 +70,21 @@ type requestKey struct {
 	id         jsondoc.Doc
 }
 
-func readLog(c *capture.Capture, server string) *mcpLog {
+func readLog(messages []*capture.Message, events []capture.Event, server string) *mcpLog {
 	l := &mcpLog{}
 	var loggedIn time.Duration
-	for _, event := range c.Events {
+	for _, event := range events {
 		if event.Server == server && event.Kind == capture.Login {
 			loggedIn = event.At
 		}
 	}
-	for _, event := range c.Events {
+	for _, event := range events {
 		if event.Server == server && (event.At >= loggedIn || event.Kind == capture.Auth || event.Kind == capture.Login) {
 			l.add(event)
 		}
 	}
 	byKey := map[requestKey][]*mcpRequest{}
-	for _, m := range c.MCP {
+	for _, m := range messages {
 		if m.Server == server && m.At >= loggedIn {
 			l.messages = append(l.messages, m)
 			l.pair(m, byKey)

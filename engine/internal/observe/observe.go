@@ -52,8 +52,11 @@ type observer struct {
 	main          *conversation
 	conversations map[string]*conversation
 	ends          map[string]capture.StepEnd
-	// logs are by server.
+	// logs has what each server saw, and ways each stretch from the app to it.
 	logs map[string]*mcpLog
+	ways map[string][]*stretch
+	// before is nil unless there is a gateway before the model. Observing sets it.
+	before *earlierRun
 }
 
 // Run observes a capture. If its controls fail, the run's status is an error and it has no observation.
@@ -78,7 +81,7 @@ func (o *observer) run(c *capture.Capture, err error, options Options) result.Ru
 	if c.Failure != nil && (err != nil || !options.judgesCrash(c)) {
 		return failed(c, c.Failure)
 	}
-	run := result.Run{Facts: c.Run, Status: result.OK}
+	run := result.Run{Facts: c.Run, Gateways: c.Gateways(), Status: result.OK}
 	if err == nil {
 		if run.Observed, err = o.observe(options); err != nil {
 			err = cannotTell("%v", err)
@@ -101,7 +104,7 @@ func failed(c *capture.Capture, err error) result.Run {
 	if !isTyped {
 		failure = &result.Failure{Kind: result.BrokeOff, Message: err.Error()}
 	}
-	run := result.Run{Facts: c.Run}
+	run := result.Run{Facts: c.Run, Gateways: c.Gateways()}
 	run.Fail(failure)
 	return run
 }
@@ -169,6 +172,7 @@ func (o *observer) observe(options Options) (*result.Observed, error) {
 		}
 		observed.Results = main.toolResults(observed)
 	}
+	o.attribute(observed, options)
 	if options.Messages {
 		observed.Messages = o.requestMessages()
 	}

@@ -48,7 +48,7 @@ func read(c *capture.Capture) (*observer, error) {
 	}
 	o := &observer{
 		capture: c, catalog: toolaccess.NewCatalog(c.Servers, c.Way), byPath: map[string]*source{}, skills: c.Skills(),
-		conversations: map[string]*conversation{}, ends: stepEnds(c), logs: map[string]*mcpLog{},
+		conversations: map[string]*conversation{}, ends: stepEnds(c), logs: map[string]*mcpLog{}, ways: map[string][]*stretch{},
 		messages: messagesOf(c), markerWords: markerWords(c.Markers), handovers: map[*declaration.Server]*handover{},
 	}
 	for _, text := range c.Texts() {
@@ -56,7 +56,9 @@ func read(c *capture.Capture) (*observer, error) {
 		o.sources, o.byPath[s.String()] = append(o.sources, s), s
 	}
 	for _, server := range c.Servers {
-		o.logs[server.Name] = readLog(c, server.Name)
+		way := readWay(c, server)
+		o.ways[server.Name], o.logs[server.Name] = way, way[len(way)-1].mcpLog
+		o.catalog.Rename(server.Name, way[0].renamed)
 		o.fillPlaceholders(server)
 	}
 	o.pool = newPool(o.sources)

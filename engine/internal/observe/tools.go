@@ -132,5 +132,5 @@ func (o *observer) withheld(server *declaration.Server, tool string) bool {
 }
 
 func (o *observer) fetchedTools(server string) bool {
-	return slices.ContainsFunc(o.logs[server].messages, func(m *capture.Message) bool { return m.Method() == declaration.Tools.ListMethod() })
+	return slices.ContainsFunc(o.ways[server][0].messages, func(m *capture.Message) bool { return m.Method() == declaration.Tools.ListMethod() })
 }

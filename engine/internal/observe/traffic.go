@@ -124,7 +124,7 @@ func (o *observer) isLate(server *declaration.Server) bool {
 	// paging says that the app's latest request was for a further page of its first tool list.
 	var ready, paging bool
 	listings := 0
-	for _, m := range o.logs[server.Name].messages {
+	for _, m := range o.ways[server.Name][0].messages {
 		answer := m.Body.Get("result")
 		early, listed := len(o.main.requests) == 0 || m.At < o.main.requests[0].exchange.At, answer.Get("tools").Exists()
 		switch {

@@ -3,12 +3,8 @@ package run
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -28,22 +24,22 @@ import (
 
 // app is the app under test. It starts the app's processes, one after another, in one home.
 type app struct {
-	ctx        context.Context
-	agent      Agent
+	tenant
+	ctx   context.Context
+	agent Agent
+	// bridges lead to the stubs, and models is where the app's HTTPS requests go.
+	bridges    *bridges
+	models     http.Handler
 	stubs      []*stub.Stub
 	furnishing furnishing
 	router     *router
 	output     *output
-	// sealed says that the app is to see none of the user's files.
-	sealed bool
 	// more says that the script has turns that could go to a running process.
 	more bool
 	// port is that of the MCP servers. It stays the same between starts, since apps keep tokens by a server's URL.
 	port int
 
-	// The first start makes the scratch folder and the view. process is nil between starts.
-	scratch   scratch
-	view      view
+	// process is nil between starts.
 	process   *process
 	isolation string
 	cpu       time.Duration
@@ -65,7 +61,7 @@ func newApp(ctx context.Context, agent Agent, scenario *study.Scenario, workspac
 	return &app{
 		ctx: ctx, agent: agent, stubs: stubs, router: router, output: output,
 		furnishing: furnishing{workspaces, agent.Recipe.Workspace.Places, router.recorder},
-		sealed:     !agent.Declared.MayUseFiles && !scenario.MayUseFiles,
+		tenant:     tenant{recipe: agent.Recipe, installed: agent.Installed, sandboxes: agent.Sandboxes, sealed: !agent.Declared.MayUseFiles && !scenario.MayUseFiles},
 		more: slices.ContainsFunc(scenario.Script, func(step script.Step) bool {
 			return step.Verb == script.Say || step.Verb == script.Pick || step.Verb == script.Invoke || step.Interrupt
 		}),
@@ -115,7 +111,9 @@ func (a *app) Interrupt() {
 func (a *app) Folder() string { return string(a.scratch) }
 
 // Working implements scripted.App.
-func (a *app) Working() bool { return a.process != nil && a.process.box.Working() }
+func (a *app) Working() bool {
+	return a.process != nil && a.process.box.Working() || a.bridges.working()
+}
 
 // turnEnd gives nil when the turn is over, or why the app failed.
 func (p *process) turnEnd() <-chan error {
@@ -144,6 +142,9 @@ func (a *app) start(turn scripted.Turn) error {
 		if err := a.makeScratch(authority.PEM); err != nil {
 			return err
 		}
+		if err := a.furnishing.write(a.scratch, a.agent.Recipe.Title); err != nil {
+			return err
+		}
 	}
 	box, err := a.openBox(turn)
 	if err != nil {
@@ -163,39 +164,9 @@ func (a *app) start(turn scripted.Turn) error {
 	return box.Start(command, streams)
 }
 
-// seesParents reports whether the app can tell what the folders above its scratch folder hold.
-func (a *app) seesParents() bool {
-	return !a.sealed || a.agent.Sandboxes.Isolation != sandbox.Namespaces
-}
-
-func (a *app) makeScratch(ca []byte) (err error) {
-	place, err := filepath.EvalSymlinks(sealedPlace)
-	if a.seesParents() {
-		place, err = choosePlace(openPlaces(), a.agent.Recipe)
-	}
-	if err == nil {
-		a.scratch, err = newScratch(place, ca)
-	}
-	if err == nil {
-		err = a.furnishing.write(a.scratch, a.agent.Recipe.Title)
-	}
-	return err
-}
-
 func (a *app) openBox(turn scripted.Turn) (*sandbox.Box, error) {
-	whole, err := machineView(a.agent, a.scratch)
-	if err != nil {
+	if err := a.chooseView(); err != nil {
 		return nil, err
-	}
-	switch isolation := a.agent.Sandboxes.Isolation; {
-	case isolation == sandbox.Namespaces && a.sealed:
-		a.view = whole.relocated().sealed(whole, a.scratch)
-	case isolation == sandbox.Namespaces:
-		a.view = whole.withoutConfig(a.agent.Recipe)
-	case isolation == sandbox.Landlock && a.sealed:
-		a.view = whole.sealed(whole, a.scratch)
-	default:
-		a.view = whole
 	}
 	a.view.layout.MCPPort = a.port
 	if turn.Verb == script.Login { // the browser comes back to a port of the app's choice
@@ -222,12 +193,8 @@ func (a *app) launch(turn scripted.Turn, box *sandbox.Box) recipe.Launch {
 		launch.Login, launch.Prompt, launch.Resume, launch.More = turn.Text, "", false, false
 	}
 	address := box.MCP.Addr().String()
-	for i, s := range a.stubs {
-		launch.Servers = append(launch.Servers, recipe.Server{
-			Name: s.Declared.Name, Transport: s.Declared.Transport,
-			Command: a.view.engine, Args: []string{stub.RelayCommand, address, stub.Path(i)}, URL: "http://" + address + stub.Path(i),
-			Env: s.Declared.Env, Headers: s.Declared.Headers,
-		})
+	for _, server := range a.bridges.nearest {
+		launch.Servers = append(launch.Servers, server.connection(a.view.engine, address))
 	}
 	a.furnishing.addTo(&launch, a.view.engine, address)
 	return launch
@@ -278,18 +245,13 @@ func (a *app) command(p *process, args []string, env ...map[string]string) sandb
 		// A live model's script can fetch in OpenCode 2's code mode. The proxy refuses that, in either scheme.
 		env = append(env, map[string]string{"HTTP_PROXY": "http://" + p.box.Proxy.Addr().String()})
 	}
-	return sandbox.Command{
-		Args: append(a.view.program(a.scratch.program(a.agent.Recipe.Program)), args...),
-		Env:  a.scratch.environment(p.box.Proxy.Addr().String(), slices.Insert(env, 0, a.view.runtimeEnv(a.scratch))...),
-		Dir:  a.scratch.work(),
-	}
+	return a.commandIn(p.box, args, env...)
 }
 
 // serve answers a process's connections until it has ended.
 func (a *app) serve(p *process, authority *proxy.Authority) {
-	intercepting := proxy.Serve(p.box.Proxy, authority, a.router, a.router.handshake)
-	mcp := &http.Server{Handler: a.furnishing.serveHooks(stub.Handler(a.stubs)), ErrorLog: log.New(io.Discard, "", 0), ReadHeaderTimeout: time.Minute}
-	go func() { _ = mcp.Serve(p.box.MCP) }() // it ends with an error on Close
+	intercepting := proxy.Serve(p.box.Proxy, authority, a.models, a.router.handshake)
+	mcp := serveHTTP(p.box.MCP, a.furnishing.serveHooks(a.bridges.handler))
 	p.exit = p.box.Wait()
 	p.driver.Close()
 	intercepting.Close()
@@ -330,17 +292,7 @@ func (a *app) kill() {
 // close leaves no process and no file behind. It fails if a file that could steer the app has come to lie above it.
 func (a *app) close() error {
 	a.kill()
-	if a.scratch == "" {
-		return nil
-	}
-	if !a.view.layout.Sealed {
-		a.scratch.sweep(a.agent.Recipe.Litter)
-	}
-	os.RemoveAll(string(a.scratch))
-	if a.seesParents() {
-		return checkPlace(filepath.Dir(string(a.scratch)), a.agent.Recipe)
-	}
-	return nil
+	return a.moveOut()
 }
 
 // describe notes how the app was confined, and what it cost.

@@ -32,18 +32,25 @@ func failureOf(err error, c *capture.Capture, step, printed string) *result.Fail
 	if isCrash && !crashed.ofLogin {
 		failure.Kind, failure.Step = result.Crashed, step
 	}
-	const longest = 400
-	switch message := excerpt.ErrorIn(printed); {
-	case failure.Output != "":
+	switch {
+	case failure.Output != "" || failure.Kind == result.GatewayFailed:
 	case len(c.Screens) > 0:
-		failure.Output, failure.OutputIs = excerpt.End(inOneLine(printed), 3*longest), result.LastScreen
+		failure.Output, failure.OutputIs = excerpt.End(inOneLine(printed), 3*longestQuote), result.LastScreen
 	case printed == "" || !isCrash && askedModel(c): // the last words of an app that was still at work explain nothing
-	case message != "":
-		failure.Output, failure.OutputIs = excerpt.Start(message, longest), result.AppsError
 	default:
-		failure.Output, failure.OutputIs = excerpt.End(excerpt.LastWords(printed), longest), result.LastOutput
+		failure.Output, failure.OutputIs = quote(printed)
 	}
 	return &failure
+}
+
+const longestQuote = 400
+
+// quote picks a program's error from what it printed, or else its last words.
+func quote(printed string) (string, result.OutputKind) {
+	if message := excerpt.ErrorIn(printed); message != "" {
+		return excerpt.Start(message, longestQuote), result.AppsError
+	}
+	return excerpt.End(excerpt.LastWords(printed), longestQuote), result.LastOutput
 }
 
 // inOneLine joins the lines of a screen, without its borders and blank lines.

@@ -169,7 +169,7 @@ func redact(c *capture.Capture, forwarder *live.Forwarder) {
 	for i, event := range c.Events {
 		c.Events[i].Detail = forwarder.Redact(event.Detail)
 	}
-	for _, message := range c.MCP {
+	for _, message := range c.AllMCP() {
 		message.Body = jsondoc.Doc(forwarder.Redact(string(message.Body)))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // router takes every request that comes through the proxy, records it, and has the right party answer.
@@ -51,9 +52,7 @@ type router struct {
 func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	rt.busy.Add(1)
 	defer rt.busy.Done()
-	exchange := &capture.Exchange{
-		At: rt.recorder.Now(), Kind: capture.Other, Method: r.Method, Host: strings.TrimSuffix(r.Host, ":443"), Path: r.URL.Path,
-	}
+	exchange := rt.newExchange(r)
 	if r.Method != http.MethodPost || wire.ForPath(r.URL.Path) == nil {
 		rt.decline(w, r, exchange)
 		return
@@ -66,8 +65,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	rt.recorder.Exchange(exchange)
 	switch {
 	case err != nil:
-		rt.abort(fmt.Errorf("cannot read the app's request to %s: %w", r.URL.Path, err))
-		http.Error(w, err.Error(), http.StatusBadRequest)
+		rt.refuse(w, r, err)
 	case rt.agent.Forwarder != nil && request != nil && rt.unrecorded.Load():
 		rt.close(w, request, exchange)
 	case rt.agent.Forwarder != nil:
@@ -88,6 +86,22 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			rt.answer(w, exchange, contentType, body)
 		}
 	}
+}
+
+func (rt *router) newExchange(r *http.Request) *capture.Exchange {
+	return &capture.Exchange{
+		At: rt.recorder.Now(), Kind: capture.Other, Method: r.Method, Host: strings.TrimSuffix(r.Host, ":443"), Path: r.URL.Path, Origin: originOf(r).number,
+	}
+}
+
+// refuse ends the run at a request that cannot be read.
+func (rt *router) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	whose := "the app's"
+	if originOf(r).number > 0 {
+		whose = "a gateway's"
+	}
+	rt.abort(fmt.Errorf("cannot read %s request to %s: %w", whose, r.URL.Path, err))
+	http.Error(w, err.Error(), http.StatusBadRequest)
 }
 
 // decline answers what is not for the model, as the study declares or else with a refusal.
@@ -130,7 +144,7 @@ func (rt *router) read(r *http.Request, sent []byte, exchange *capture.Exchange)
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	request, err := rt.parser.Parse(r.URL.Path, body)
-	if err == nil && (request.Declared > 0 || rt.agent.Recipe.NoOwnTools) && !strings.HasSuffix(r.URL.Path, "/compact") && rt.agent.Recipe.InLoop(r.Header) {
+	if err == nil && (request.Declared > 0 || rt.agent.Recipe.NoOwnTools) && !strings.HasSuffix(r.URL.Path, "/compact") && rt.agent.Recipe.InLoop(originOf(r).header) {
 		exchange.Kind = capture.Loop
 	}
 	return request, err
@@ -164,7 +178,7 @@ func (rt *router) diagnosis(c *capture.Capture) string {
 	defer rt.mu.Unlock()
 	firstPost := slices.IndexFunc(c.Exchanges, func(exchange *capture.Exchange) bool { return exchange.Method == http.MethodPost })
 	switch {
-	case askedModel(c) || c.Run.Isolation == "":
+	case askedModel(c) || c.Run.Isolation == "" || c.Failure.Kind == result.GatewayFailed:
 	case rt.refused > 0 && rt.accepted == 0:
 		return fmt.Sprintf("; the app rejected the proxy's certificate (%v)", rt.refusal)
 	case len(c.Exchanges) == 0:

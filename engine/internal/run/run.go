@@ -1,4 +1,4 @@
-// Package run makes one run. It joins the stub servers, the sandboxed app, the proxy and
+// Package run makes one run. It joins the stub servers, the sandboxed app, any gateways, the proxy and
 // the model, and fills in the capture. Make, in this file, shows the whole of it.
 package run
 
@@ -20,6 +20,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/internal/support/excerpt"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // DummyKey is the API key that every app gets.
@@ -37,6 +38,9 @@ type Agent struct {
 	Recipe    *recipe.Recipe
 	Installed *install.Installed
 	Sandboxes *sandbox.Opener
+	// Through has the gateways, in the order of the capture's Hops. All agents share the Pool.
+	Through []*Gateway
+	Pool    *Pool
 	// Forwarder is nil unless the model is live. All agents share the Budget.
 	Forwarder *live.Forwarder
 	Budget    *live.Budget
@@ -44,7 +48,25 @@ type Agent struct {
 
 // Make runs a scenario on an agent, and fills in a capture that has the scenario's design.
 // The error, which is also the capture's Failure, says why the run broke off.
-func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capture.Capture) error {
+func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capture.Capture) (err error) {
+	translators, err := agent.Pool.borrow(parent, agent)
+	defer func() {
+		for i, process := range translators {
+			if err != nil {
+				c.Translators()[i].Output = excerpt.End(process.output.String(), keptOutput)
+			}
+			process.giveBack(err == nil)
+		}
+	}()
+	if err != nil {
+		c.Failure = failureOf(err, c, "", "")
+		return err
+	}
+	return play(parent, agent, scenario, c, translators)
+}
+
+// play is Make once the gateways before the model are ready.
+func play(parent context.Context, agent Agent, scenario *study.Scenario, c *capture.Capture, translators []*sharedProcess) error {
 	timeout := cmp.Or(scenario.Timeout, scriptedTimeout)
 	if agent.Forwarder != nil {
 		timeout = cmp.Or(scenario.Timeout, liveTimeout)
@@ -67,15 +89,21 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	app := newApp(ctx, agent, scenario, c.Workspaces, stubs, router, &output{abort: abort, conversation: driver.NewIDWatcher(agent.Recipe.Conversation)})
 	player := scripted.New(app, agent.Recipe, &c.Design, stubs, recorder)
 	router.player = player
+	app.models, app.bridges = translate(router, translators, c.Translators()), &bridges{ctx: ctx, abort: abort, sandboxes: agent.Sandboxes, recorder: recorder}
 
-	play := player.Play
-	if agent.Forwarder != nil {
-		play = player.PlayUser
+	err := app.bridges.open(agent.Through, c.Hops, stubs)
+	switch {
+	case err != nil:
+		abort(err)
+	case agent.Forwarder != nil:
+		err = player.PlayUser(ctx)
+	default:
+		err = player.Play(ctx)
 	}
-	err := play(ctx)
 	steered := app.close()
 	err = cmp.Or(steered, rootCause(err, context.Cause(ctx), errDeadline, stubs))
 	abort(nil)
+	app.bridges.close()
 	router.busy.Wait()
 	recorder.Finish()
 
@@ -99,7 +127,10 @@ func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 
 // rootCause chooses between the player's error and the cause of an abort, either of which may be nil.
 func rootCause(played, aborted, deadline error, stubs []*stub.Stub) error {
-	switch {
+	failure, isTyped := errors.AsType[*result.Failure](played)
+	switch isGateways := isTyped && failure.Kind == result.GatewayFailed; {
+	case isGateways:
+		return played
 	case played == nil && errors.Is(aborted, deadline):
 		return nil // the script was finished, and the deadline passed while the app was being stopped
 	case aborted != nil && !errors.Is(played, aborted):

@@ -57,10 +57,10 @@ func (v view) runtimeEnv(dir scratch) map[string]string {
 }
 
 // machineView shows the machine's files as they are.
-func machineView(agent Agent, dir scratch) (view, error) {
+func machineView(installed *install.Installed, dir scratch) (view, error) {
 	engine, err := os.Executable()
-	v := view{layout: sandbox.Layout{Scratch: string(dir)}, release: agent.Installed.Dir, engine: engine, installed: agent.Installed}
-	if node := agent.Installed.Runtime.Node; node != nil {
+	v := view{layout: sandbox.Layout{Scratch: string(dir)}, release: installed.Dir, engine: engine, installed: installed}
+	if node := installed.Runtime.Node; node != nil {
 		v.node = node.Dir
 	}
 	return v, err

@@ -20,9 +20,9 @@ import (
 func (l *loader) decode() {
 	s := &l.study
 	s.Title, s.Question = text(field(l.root, "title")), text(field(l.root, "question"))
-	apps := l.apps()
+	apps, gateways := l.recipes()
 	for name, value := range fields(field(l.root, "agents")) {
-		s.Agents = append(s.Agents, l.agent(name, value, apps))
+		s.Agents = append(s.Agents, l.agent(name, value, apps, gateways))
 	}
 	servers := l.servers()
 	workspaces := l.workspaces(servers)
@@ -56,7 +56,7 @@ func (l *loader) decode() {
 	}
 }
 
-func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
+func (l *loader) agent(name string, value cue.Value, apps, gateways []string) *Agent {
 	agent := &Agent{
 		Name: name, App: text(field(value, "app")), Version: text(field(value, "version")),
 		Model: text(field(value, "model")), NoWait: isFalse(field(value, "wait")), Ask: text(field(value, "approval")) == "ask", Extra: isTrue(field(value, "extra")),
@@ -66,12 +66,11 @@ func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
 	if l.known(field(value, "app"), "app", agent.App, apps) {
 		l.checkModel(agent, field(value, "model"))
 		agent.Options = l.options(agent, field(value, "options"))
-		agent.Choice = l.choice(agent, value)
+		agent.Choice = l.choice(agent.App, agent.Settings(), value)
 		l.checkInterface(agent, field(value, "interface"))
+		l.through(agent, field(value, "through"), gateways)
 	}
-	if !ValidVersion(agent.Version) {
-		l.report(field(value, "version"), `%q is neither an exact version, such as "2.1.301", nor "latest"`, agent.Version)
-	}
+	l.checkVersion(field(value, "version"))
 	for path, content := range fields(field(value, "files")) {
 		l.checkFilePath(content, path)
 	}
@@ -90,6 +89,12 @@ func (l *loader) agent(name string, value cue.Value, apps []string) *Agent {
 		}
 	}
 	return agent
+}
+
+func (l *loader) checkVersion(value cue.Value) {
+	if !ValidVersion(text(value)) {
+		l.report(value, `%q is neither an exact version, such as "2.1.301", nor "latest"`, text(value))
+	}
 }
 
 // ValidVersion reports whether a version is exact or Latest.

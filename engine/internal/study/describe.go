@@ -55,6 +55,7 @@ func (s *Study) DescribeAgents() []result.Agent {
 func (a *Agent) Setup() result.Setup {
 	setup := result.Setup{Model: a.Model, Options: strings.Join(slices.Sorted(maps.Keys(a.Options)), ", "), Terminal: a.Terminal, Ask: a.Ask, NoWait: a.NoWait}
 	setup.Packages = a.Chosen()
+	setup.Through = strings.Join(names(a.Through, func(hop *Hop) string { return hop.Describe(hop.Version) }), ", ")
 	if len(a.Args)+len(a.Env)+len(a.Files)+len(a.Remote) > 0 {
 		setup.Own = a.Name
 	}

@@ -61,6 +61,8 @@ type Agent struct {
 	// Options has those of the recipe's options that are turned on.
 	Options map[string]bool `json:"options,omitempty"`
 	recipe.Choice
+	// Through has the gateways, those nearest to the app first.
+	Through []*Hop `json:"through,omitempty"`
 	// Extra says that it runs only when it is chosen.
 	Extra bool `json:"-"`
 	// MayUseFiles says that the agent has its own recipe, arguments, environment or files, which may name the user's files.

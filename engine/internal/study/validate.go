@@ -38,7 +38,7 @@ func (l *loader) validate() {
 	for _, err := range errors.Errors(unified.Validate(cue.Concrete(true), cue.All())) {
 		path := l.studyPath(err)
 		constraint := len(path) > 4 && path[0] == "scenarios" && slices.Contains([]string{"expect.want", "expect.rate", "questions.answers"}, path[2]+"."+path[4])
-		if !constraint && (len(path) == 0 || path[0] != "apps") {
+		if !constraint && (len(path) == 0 || path[0] != "apps" && path[0] != "gateways") {
 			l.reportCUE(err)
 		}
 	}

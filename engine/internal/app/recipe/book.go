@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,57 +23,75 @@ import (
 
 var runPath = cue.MakePath(cue.Str("run"))
 
-// Builtin lists the apps that need no recipe from the user.
-func Builtin() []string {
-	paths, _ := fs.Glob(schema.Apps, "apps/*.cue") // the pattern is well formed
-	for i, path := range paths {
-		paths[i] = strings.TrimSuffix(strings.TrimPrefix(path, "apps/"), ".cue")
-	}
-	return paths
-}
-
 // Book holds the built-in recipes and a study's own. It is safe for concurrent use.
 type Book struct {
 	mu sync.Mutex
 	// own has the study's whole recipes, and changes has the fields that it sets in built-in ones.
 	own, changes, recipes map[string]cue.Value
 	digests               map[string]string
-	definition            cue.Value
+	definitions           map[*kind]cue.Value
+	// kinds has every name that is a gateway's, and those of the study's apps.
+	kinds map[string]*kind
 }
 
-// NewBook takes a study's apps. One that is named after a built-in app changes
-// that app's recipe, unless it has all that a recipe needs: then it hides it.
-func NewBook(apps map[string]cue.Value) *Book {
-	b := &Book{own: map[string]cue.Value{}, changes: map[string]cue.Value{}, digests: map[string]string{}}
-	for app, value := range apps {
-		sample := value.FillPath(runPath, RunField(Settings{Version: "1.0.0"}, Launch{}))
-		lacks := func(name string) bool { return !sample.LookupPath(cue.ParsePath(name)).Exists() }
-		if slices.Contains(Builtin(), app) && slices.ContainsFunc([]string{"title", "releases", "package", "provider", "args"}, lacks) {
-			b.changes[app] = value
-		} else {
-			b.own[app] = value.Unify(b.schema())
-		}
+// NewBook has only the built-in recipes.
+func NewBook() *Book { return NewBookWith(nil, nil) }
+
+// NewBookWith takes a study's apps and gateways. One that is named after a built-in one changes
+// that recipe, unless it has all that a recipe needs: then it hides it.
+func NewBookWith(ownApps, ownGateways map[string]cue.Value) *Book {
+	b := &Book{own: map[string]cue.Value{}, changes: map[string]cue.Value{}, digests: map[string]string{}, definitions: map[*kind]cue.Value{}, kinds: map[string]*kind{}}
+	for _, name := range Gateways() {
+		b.kinds[name] = gateways
 	}
+	b.add(apps, ownApps)
+	b.add(gateways, ownGateways)
 	b.recipes = maps.Clone(b.own)
 	return b
 }
 
-func (b *Book) schema() cue.Value {
-	if !b.definition.Exists() {
-		b.definition = cueschema.Definition("Recipe")
+func (b *Book) add(k *kind, written map[string]cue.Value) {
+	for app, value := range written {
+		b.kinds[app] = k // a study's app hides a built-in gateway of its name
+		sample := value.FillPath(runPath, b.runField(app, Settings{Version: "1.0.0"}, Launch{}))
+		lacks := func(name string) bool { return !sample.LookupPath(cue.ParsePath(name)).Exists() }
+		if slices.Contains(k.builtin(), app) && slices.ContainsFunc(k.needed, lacks) {
+			b.changes[app] = value
+		} else {
+			b.own[app] = value.Unify(b.schema(app))
+		}
 	}
-	return b.definition
+}
+
+func (b *Book) kindOf(app string) *kind { return cmp.Or(b.kinds[app], apps) }
+
+// IsGateway reports whether a name is a gateway's, and no app's.
+func (b *Book) IsGateway(name string) bool { return b.kindOf(name) == gateways }
+
+func (b *Book) schema(app string) cue.Value {
+	k := b.kindOf(app)
+	if !b.definitions[k].Exists() {
+		b.definitions[k] = cueschema.Definition(k.definition)
+	}
+	return b.definitions[k]
+}
+
+func (b *Book) runField(app string, settings Settings, launch Launch) cue.Value {
+	if b.IsGateway(app) {
+		return GatewayRunField(settings, launch)
+	}
+	return RunField(settings, launch)
 }
 
 func (b *Book) recipe(app string) (cue.Value, error) {
 	if value, ok := b.recipes[app]; ok {
 		return value, nil
 	}
-	compiled, err := compileBuiltin(app)
+	compiled, err := b.compileBuiltin(app)
 	if err != nil {
 		return cue.Value{}, err
 	}
-	b.recipes[app] = compiled.Unify(b.schema())
+	b.recipes[app] = compiled.Unify(b.schema(app))
 	return b.recipes[app], nil
 }
 
@@ -81,19 +100,20 @@ func (b *Book) field(app string, settings Settings, name string) (found cue.Valu
 	whole, _ := b.recipe(app) // an unknown app has no field
 	for _, part := range []cue.Value{b.changes[app], whole} {
 		if part.Exists() && !found.Exists() {
-			found = part.FillPath(runPath, RunField(settings, Launch{})).LookupPath(cue.ParsePath(name))
+			found = part.FillPath(runPath, b.runField(app, settings, Launch{})).LookupPath(cue.ParsePath(name))
 		}
 	}
 	return found
 }
 
 // compileBuiltin gives a built-in recipe as its file has it, without #Recipe.
-func compileBuiltin(app string) (cue.Value, error) {
-	source, err := schema.Apps.ReadFile("apps/" + app + ".cue")
+func (b *Book) compileBuiltin(app string) (cue.Value, error) {
+	k := b.kindOf(app)
+	source, err := fs.ReadFile(k.files, k.folder+app+".cue")
 	if err != nil {
-		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s", app, strings.Join(Builtin(), ", "))
+		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s, and the gateways %s", app, strings.Join(Builtin(), ", "), strings.Join(Gateways(), ", "))
 	}
-	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+"apps/"+app+".cue")), nil
+	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+k.folder+app+".cue")), nil
 }
 
 // IsBuiltin reports whether the study has written no part of an app's recipe.
@@ -119,7 +139,7 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	if err != nil {
 		return err
 	}
-	run := RunField(settings, launch)
+	run := b.runField(app, settings, launch)
 	value = value.FillPath(runPath, run)
 	if name, err := value.LookupPath(cue.ParsePath("program.name")).String(); err == nil && !b.own[app].Exists() {
 		program, _ := schema.Apps.ReadFile("apps/programs/" + name) // a test reads every built-in program
@@ -127,7 +147,7 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 	}
 	text, err := value.MarshalJSON()
 	if change := b.changes[app]; change.Exists() && err == nil {
-		text, err = b.changed(jsondoc.Doc(text), change.FillPath(runPath, run))
+		text, err = b.changed(app, jsondoc.Doc(text), change.FillPath(runPath, run))
 	}
 	for _, target := range targets {
 		if err == nil {
@@ -138,12 +158,12 @@ func (b *Book) evaluate(app string, settings Settings, launch Launch, targets ..
 }
 
 // changed puts a study's fields over those of a built-in recipe. Structs are merged, and all else is replaced.
-func (b *Book) changed(builtin jsondoc.Doc, change cue.Value) ([]byte, error) {
+func (b *Book) changed(app string, builtin jsondoc.Doc, change cue.Value) ([]byte, error) {
 	fields, err := change.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
-	return cueschema.Context().CompileString(string(builtin.Merge(jsondoc.Doc(fields)))).Unify(b.schema()).MarshalJSON()
+	return cueschema.Context().CompileString(string(builtin.Merge(jsondoc.Doc(fields)))).Unify(b.schema(app)).MarshalJSON()
 }
 
 // RunField is the value of a recipe's run field.
@@ -160,12 +180,19 @@ func RunField(settings Settings, launch Launch) cue.Value {
 	input := struct {
 		Settings
 		Launch
-		Release uint64 `json:"release"`
-		OS      string `json:"os"`
-		Arch    string `json:"arch"`
-	}{settings, launch, releaseNumber(settings.Version), runtime.GOOS, Arch}
+		platform
+	}{settings, launch, platformOf(settings.Version)}
 	return cueschema.Context().CompileString(string(jsondoc.Of(input)))
 }
+
+// platform is what every recipe is told about its release and this machine.
+type platform struct {
+	Release uint64 `json:"release"`
+	OS      string `json:"os"`
+	Arch    string `json:"arch"`
+}
+
+func platformOf(version string) platform { return platform{releaseNumber(version), runtime.GOOS, Arch} }
 
 // CheckModel says why an app cannot take a model's name, if its recipe rules the name out.
 func (b *Book) CheckModel(app string, settings Settings) error {
@@ -200,7 +227,7 @@ func (b *Book) HasTerminal(app string, settings Settings) (has bool, err error) 
 	defer b.mu.Unlock()
 	value, isOwn := b.own[app]
 	if !isOwn {
-		if value, err = compileBuiltin(app); err != nil {
+		if value, err = b.compileBuiltin(app); err != nil {
 			return false, err
 		}
 	}
@@ -211,7 +238,7 @@ func (b *Book) HasTerminal(app string, settings Settings) (has bool, err error) 
 
 // AllBuiltin has the recipe of every built-in app, without a version.
 var AllBuiltin = sync.OnceValue(func() (all []*Recipe) {
-	book := NewBook(nil)
+	book := NewBook()
 	for _, app := range Builtin() {
 		r, err := book.Read(app, Settings{})
 		if err != nil {
@@ -231,9 +258,10 @@ func (b *Book) Digest(app string) (string, error) {
 	}
 	var text []byte
 	if !b.own[app].Exists() {
-		programs, _ := fs.Glob(schema.Apps, "apps/programs/"+app+"[.@]*") // a built-in app's name is no pattern
-		for _, path := range append([]string{"apps/" + app + ".cue"}, programs...) {
-			source, _ := schema.Apps.ReadFile(path) // Read has read the recipe
+		k := b.kindOf(app)
+		programs, _ := fs.Glob(k.files, k.folder+"programs/"+app+"[.@]*") // a built-in app's name is no pattern
+		for _, path := range append([]string{k.folder + app + ".cue"}, programs...) {
+			source, _ := fs.ReadFile(k.files, path) // Read has read the recipe
 			text = append(text, source...)
 		}
 	}

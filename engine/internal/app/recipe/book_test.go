@@ -15,7 +15,7 @@ func TestEveryBuiltinRecipeNamesItsWayToTools(t *testing.T) {
 }
 
 func TestHasTerminalAgreesWithTheWholeRecipe(t *testing.T) {
-	book, settings := recipe.NewBook(nil), recipe.Settings{Terminal: true}
+	book, settings := recipe.NewBook(), recipe.Settings{Terminal: true}
 	for _, app := range recipe.Builtin() {
 		r, err := book.Read(app, settings)
 		if err != nil {

@@ -21,7 +21,7 @@ func (b *Book) InGroup(app, group string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	value, err := b.recipe(app)
-	return err == nil && (group == All || (group == SDKs) == value.LookupPath(cue.ParsePath("program")).Exists())
+	return err == nil && !b.IsGateway(app) && (group == All || (group == SDKs) == value.LookupPath(cue.ParsePath("program")).Exists())
 }
 
 // Expand puts the built-in members of each group in the place of its name.

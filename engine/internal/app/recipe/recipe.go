@@ -29,6 +29,8 @@ type Settings struct {
 	// Options has those that are turned on.
 	Options map[string]bool `json:"options"`
 	Choice  `json:"-"`
+	// Provider is whom a gateway for the model calls.
+	Provider string `json:"-"`
 }
 
 // Recipe holds the fixed facts about an app, for one agent's Settings.
@@ -43,6 +45,7 @@ type Recipe struct {
 	Needs
 	Quirks
 	Workspace Workspace
+	Gateway
 
 	// App is the recipe's name, and Settings are what it was read for.
 	App      string   `json:"-"`
@@ -196,5 +199,5 @@ func (r *Recipe) check() error {
 	if id, err := regexp.Compile(r.Conversation); err != nil || r.Conversation != "" && id.NumSubexp() != 1 {
 		return fmt.Errorf("conversation: %q is no pattern with one group", r.Conversation)
 	}
-	return errors.Join(r.checkParts(), r.Way.Check(), r.Terminal.check())
+	return errors.Join(r.checkParts(), r.checkGateway(), r.Way.Check(), r.Terminal.check())
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func TestEachProgramServesTheReleaseThatItIsNamedAfter(t *testing.T) {
-	book := NewBook(nil)
+	book := NewBook()
 	programs, _ := fs.Glob(schema.Apps, "apps/programs/*")
 	for _, file := range programs {
 		name := path.Base(file)
@@ -29,7 +29,7 @@ func TestEachProgramServesTheReleaseThatItIsNamedAfter(t *testing.T) {
 }
 
 func TestARefusalNamesAReleaseThatIsNotRefused(t *testing.T) {
-	book, refusals := NewBook(nil), 0
+	book, refusals := NewBook(), 0
 	for _, app := range AllBuiltin() {
 		all := map[string]bool{}
 		for option := range app.Options {
@@ -56,7 +56,7 @@ func TestARefusalNamesAReleaseThatIsNotRefused(t *testing.T) {
 
 func TestAChangeKeepsTheOtherFields(t *testing.T) {
 	change := cueschema.Context().CompileString(`run: _, title: "Mine", env: PROMPT: run.prompt, transports: ["stdio"]`)
-	book := NewBook(map[string]cue.Value{"codex": change})
+	book := NewBookWith(map[string]cue.Value{"codex": change}, nil)
 	r, err := book.Read("codex", Settings{Version: "0.161.0"})
 	if err != nil {
 		t.Fatal(err)
@@ -66,7 +66,7 @@ func TestAChangeKeepsTheOtherFields(t *testing.T) {
 		t.Errorf("%s starts with %+v (%v)", r.Title, start, err)
 	}
 	changed, _ := book.Digest("codex")
-	if builtin, _ := NewBook(nil).Digest("codex"); changed == builtin || book.IsBuiltin("codex") || book.Configures("codex", r.Settings, "http") {
+	if builtin, _ := NewBook().Digest("codex"); changed == builtin || book.IsBuiltin("codex") || book.Configures("codex", r.Settings, "http") {
 		t.Error("the changed recipe passes for the built-in one")
 	}
 }

@@ -27,6 +27,8 @@ type Launch struct {
 	Hooks     []Hook      `json:"hooks,omitempty"`
 	Plugins   []Plugin    `json:"plugins,omitempty"`
 	Invoke    *Invocation `json:"invoke,omitempty"`
+	// Front is for a gateway, which gets one server at most.
+	Front Front `json:"-"`
 }
 
 // Pick is an MCP prompt that the user picks.
@@ -64,6 +66,8 @@ type Start struct {
 	Answers []Answer `json:",omitempty"`
 	// Terminal has the keys for this launch.
 	Terminal *Terminal `json:",omitempty"`
+	// Path is where a gateway for MCP listens.
+	Path string `json:",omitempty"`
 }
 
 // Answer is what goes to the app's standard input when it prints a certain question.

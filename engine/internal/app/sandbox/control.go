@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// controlFD is the warden's end of the socket to the engine.
-const controlFD = 3
+// These are the warden's ends of its two sockets to the engine. The door is for Box.Dial.
+const controlFD, doorFD = 3, 4
 
 func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 	// The lock keeps a concurrent start from inheriting the pair, which would hide the engine's death.

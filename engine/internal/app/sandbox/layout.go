@@ -19,6 +19,8 @@ type Layout struct {
 	Scratch string
 	// MCPPort is the port of Box.MCP, or 0 for any that is free.
 	MCPPort int
+	// Listens says that the program is a server, which gets Box.Port to listen on.
+	Listens bool
 	// OwnPortsFrom is the lowest TCP port on which the app may talk to a server of its own, or 0 if it
 	// has none. It matters only to Landlock, since in namespaces every port is the app's own.
 	OwnPortsFrom int

@@ -56,6 +56,8 @@ type Streams struct{ Stdin, Stdout, Stderr *os.File }
 type Exit struct {
 	// Problem is "" if the app exited with status 0 or was stopped.
 	Problem string
+	// Status is what it exited with, and -1 if a signal ended it.
+	Status int
 	// CPU is the time that the app and its descendants used.
 	CPU time.Duration
 }
@@ -64,11 +66,14 @@ type Exit struct {
 type Box struct {
 	// Proxy and MCP accept the connections that the app makes to their addresses.
 	Proxy, MCP net.Listener
+	// Port is free for the program to listen on, if the Layout says that it listens.
+	Port int
 
 	// confined is nil unless the isolation is Landlock.
 	confined *confinement
 	warden   *exec.Cmd
 	control  *net.UnixConn
+	door     door
 }
 
 func open(layout Layout, isolation string) (*Box, error) {
@@ -84,23 +89,29 @@ func open(layout Layout, isolation string) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
+	knocker, theirDoor, err := socketPair()
+	if err != nil {
+		return nil, errors.Join(err, control.Close(), theirs.Close())
+	}
 	var complaint bytes.Buffer
 	warden := exec.Command(self, WardenCommand, isolation)
-	warden.Env, warden.Dir, warden.ExtraFiles = []string{}, "/", []*os.File{theirs}
+	warden.Env, warden.Dir, warden.ExtraFiles = []string{}, "/", []*os.File{theirs, theirDoor}
 	warden.Stdin, warden.Stdout = bytes.NewReader(description), &complaint
 	warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if isolation == Namespaces {
 		warden.SysProcAttr = namespaces()
 	}
 	err = warden.Start()
-	theirs.Close()
+	closeAll(warden.ExtraFiles)
 	if err != nil {
 		control.Close()
+		knocker.Close()
 		return nil, cmp.Or(errors.Unwrap(err), err) // the cause alone, without this binary's path
 	}
-	box := &Box{warden: warden, control: control}
-	if err := box.receiveListeners(); err != nil {
+	box := &Box{warden: warden, control: control, door: door{conn: knocker}}
+	if err := box.receiveListeners(layout.Listens); err != nil {
 		control.Close()
+		knocker.Close()
 		ended := warden.Wait()
 		var failure wardenFailure
 		if json.Unmarshal(complaint.Bytes(), &failure) == nil {
@@ -112,15 +123,19 @@ func open(layout Layout, isolation string) (*Box, error) {
 		box.Proxy, box.MCP = ownOnly(box.Proxy), ownOnly(box.MCP)
 	}
 	if isolation == Landlock {
-		box.confined = &confinement{layout, []uint16{portOf(box.Proxy.Addr()), portOf(box.MCP.Addr())}}
+		box.confined = &confinement{layout, []uint16{portOf(box.Proxy.Addr()), portOf(box.MCP.Addr()), uint16(box.Port)}}
 	}
 	return box, nil
 }
 
 func portOf(address net.Addr) uint16 { return address.(*net.TCPAddr).AddrPort().Port() }
 
-func (b *Box) receiveListeners() error {
-	files, err := receiveFiles(b.control, 2)
+func (b *Box) receiveListeners(listens bool) error {
+	count := 2
+	if listens {
+		count++
+	}
+	files, err := receiveFiles(b.control, count)
 	if err != nil {
 		return err
 	}
@@ -128,7 +143,16 @@ func (b *Box) receiveListeners() error {
 	var proxyErr, mcpErr error
 	b.MCP, mcpErr = net.FileListener(files[0])
 	b.Proxy, proxyErr = net.FileListener(files[1])
-	return errors.Join(proxyErr, mcpErr)
+	if err := errors.Join(proxyErr, mcpErr); err != nil || !listens {
+		return err
+	}
+	// The third only held the port, and closing it frees that for the program.
+	own, err := net.FileListener(files[2])
+	if err != nil {
+		return err
+	}
+	b.Port = int(portOf(own.Addr()))
+	return own.Close()
 }
 
 // Start starts the app. It closes the streams, which are the app's from now on.
@@ -157,6 +181,7 @@ func (b *Box) Stop() { _ = b.control.CloseWrite() }
 // Wait waits until no process of the app is left. The listeners stay open.
 func (b *Box) Wait() Exit {
 	defer b.control.Close()
+	defer b.door.conn.Close()
 	var exit Exit
 	reported := json.NewDecoder(b.control).Decode(&exit)
 	if err := b.warden.Wait(); reported != nil {

@@ -45,6 +45,10 @@ func keepWatch(isolation string) error {
 	if err != nil {
 		return err
 	}
+	knocks, err := unixConn(doorFD)
+	if err != nil {
+		return err
+	}
 	// Once the sandbox is sealed, only an open folder still leads to the scratch folder's parent.
 	scratchParent, err := os.OpenRoot(filepath.Dir(layout.Scratch))
 	if err != nil {
@@ -61,9 +65,16 @@ func keepWatch(isolation string) error {
 			return err
 		}
 	}
-	listeners, err := listen(layout.MCPPort)
+	ports := []int{layout.MCPPort, 0}
+	if layout.Listens {
+		ports = append(ports, 0)
+	}
+	listeners, last, err := listen(ports)
 	if err != nil {
 		return err
+	}
+	if layout.Listens {
+		go keepDoor(knocks, last)
 	}
 	err = json.NewEncoder(control).Encode(obey(control, listeners, isolation))
 	if err != nil && layout.Scratch != "" { // the engine has died
@@ -82,20 +93,20 @@ func withholdOpenFiles() error {
 	return err
 }
 
-// listen opens the ports of the MCP servers and of the proxy.
-func listen(mcpPort int) (files []*os.File, err error) {
-	for _, port := range []int{mcpPort, 0} {
+// listen opens the ports of the MCP servers, of the proxy and of a program that listens. It also gives the last one's address.
+func listen(ports []int) (files []*os.File, last *net.TCPAddr, err error) {
+	for _, port := range ports {
 		listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		file, err := listener.File()
 		if err := errors.Join(err, listener.Close()); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		files = append(files, file)
+		files, last = append(files, file), listener.Addr().(*net.TCPAddr)
 	}
-	return files, nil
+	return files, last, nil
 }
 
 // obey passes the listeners out and runs the app that the engine names. The engine may stop before it names one.
@@ -165,7 +176,7 @@ func supervise(app int, orders *json.Decoder, isolation string) (exit Exit) {
 			}
 			continue
 		}
-		ended = true
+		ended, exit.Status = true, status.ExitStatus()
 		switch {
 		case stopped.Load():
 		case status.Signaled():

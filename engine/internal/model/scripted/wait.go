@@ -39,6 +39,7 @@ func (c *conversation) awaitServers(ctx context.Context, resumed bool) error {
 		if err := c.awaitTools(ctx, s); err != nil {
 			return err
 		}
+		c.player.catalog.Rename(s.Declared.Name, s.Renamed())
 	}
 	return c.awaitSigns(ctx, c.player.recipe.Waits, func() *wire.Request { return c.pending.Request })
 }
@@ -179,6 +180,7 @@ func (c *conversation) absorbChange(ctx context.Context, s *stub.Stub) error {
 	if _, err := c.player.awaitLastPage(ctx, s); err != nil {
 		return err
 	}
+	c.player.catalog.Rename(s.Declared.Name, s.Renamed())
 	// No event says that the app has taken the new list in.
 	return c.letReact(ctx, toollessPatience)
 }

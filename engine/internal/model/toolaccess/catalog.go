@@ -26,6 +26,15 @@ func NewCatalog(servers []*declaration.Server, described *Described) *Catalog {
 	return c
 }
 
+// Rename has a server's tools sought under the names that a gateway gave them, which are by their keys.
+func (c *Catalog) Rename(server string, names map[string]string) {
+	for _, target := range c.Targets {
+		if name := names[target.Item.Key]; name != "" && target.Server == server {
+			target.name, target.key = name, flat(server+name)
+		}
+	}
+}
+
 // In lists the offers that one part of a request makes.
 func (c *Catalog) In(request *wire.Request, part wire.Part) []Offer {
 	offers, ok := c.known[part.Content]

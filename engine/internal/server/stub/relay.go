@@ -24,10 +24,13 @@ const (
 // relayOrder is the line that has a relay end its process, or else only its output.
 func relayOrder(fault order) string {
 	if fault.Exit != nil {
-		return fmt.Sprintf("%s%d\n", exitOrder, *fault.Exit)
+		return ExitOrder(*fault.Exit)
 	}
 	return closeOrder + "\n"
 }
+
+// ExitOrder is the line that has a relay exit with a status.
+func ExitOrder(status int) string { return fmt.Sprintf("%s%d\n", exitOrder, status) }
 
 // relayEnvironment is the environment that the app gave a relay, which the relay sends as its query.
 func relayEnvironment(r *http.Request) map[string]string {

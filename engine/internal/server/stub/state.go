@@ -53,9 +53,13 @@ func (s *Stub) State() (State, <-chan struct{}) {
 	defer s.mu.Unlock()
 	state := s.state
 	state.Received = slices.Clone(state.Received)
-	if s.lastLister != nil {
+	switch side := s.beyond; {
+	case side != nil:
+		state.Contacted, state.Ready, state.Pages, state.WrongTransport = side.contacted, side.ready, side.pages, side.wrongTransport
+		state.MorePages, state.Stale = side.morePages, side.toolsVersion < s.toolsVersion
+	case s.lastLister != nil:
 		state.MorePages, state.Stale = s.lastLister.morePages, s.lastLister.toolsVersion < s.toolsVersion
-	} else {
+	default:
 		state.Stale = s.toolsVersion > 0
 	}
 	return state, s.changed
@@ -64,6 +68,10 @@ func (s *Stub) State() (State, <-chan struct{}) {
 // Restarted tells the stub that a new process of the app is about to connect.
 func (s *Stub) Restarted() {
 	s.update(func(state *State) {
+		if side := s.beyond; side != nil {
+			side.contacted, side.ready, side.listings, side.morePages = 0, 0, 0, false
+			return // the stub's own client is a gateway, which may well live on
+		}
 		state.Contacted, state.Ready, s.firstLister = 0, 0, nil
 		if s.lastLister != nil {
 			s.lastLister.morePages = false

@@ -36,6 +36,8 @@ type Stub struct {
 	mu      sync.Mutex
 	changed chan struct{}
 	state   State
+	// beyond is nil unless a gateway stands between the app and the stub.
+	beyond *appSide
 	// client is what the app last said of itself.
 	client declaration.Client
 	// called has the tools that were called, and toolsVersion counts the changes of the tool list.
@@ -136,8 +138,9 @@ func (s *Stub) pause(method string) {
 }
 
 func (s *Stub) untilStarted() time.Duration {
-	state, _ := s.State()
-	return max(0, state.Contacted+s.Declared.Delay["start"]-s.recorder.Now())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return max(0, s.state.Contacted+s.Declared.Delay["start"]-s.recorder.Now())
 }
 
 func (s *Stub) sleep(ctx context.Context, delay time.Duration) {

@@ -44,6 +44,8 @@ type Capture struct {
 	Exchanges []*Exchange `json:"exchanges"`
 	MCP       []*Message  `json:"mcp"`
 	Events    []Event     `json:"events,omitempty"`
+	// Hops are the gateways on the way, those nearest to the app first. Exchanges and MCP are what passed behind the last of them.
+	Hops []*Hop `json:"hops,omitempty"`
 	// Screens are those of a run in the terminal. Together they hold every line that it showed.
 	Screens []Screen `json:"screens,omitempty"`
 
@@ -146,6 +148,8 @@ type Exchange struct {
 	Waited bool `json:"waited,omitempty"`
 	// Closing says that the scripted model answered with the call that ends a turn or, in a live run, in the model's place.
 	Closing bool `json:"closing,omitempty"`
+	// Origin numbers the app's requests to a gateway, from 1. What the gateway makes of a request has the same number.
+	Origin int `json:"origin,omitempty"`
 	// Declared is the pattern under which the study declared the reply to a request that is not for the model.
 	Declared string `json:"declared,omitempty"`
 	// Bytes is the size of the body after decompression.

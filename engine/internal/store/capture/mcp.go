@@ -43,6 +43,8 @@ const (
 	Printed EventKind = "printed"
 	// Unrecorded is a call that a recording could not answer. Detail is the tool and its arguments.
 	Unrecorded EventKind = "unrecorded"
+	// Exited is a gateway's ending by itself. Detail says how.
+	Exited EventKind = "exited"
 	// Auth has a step of authorisation as its Detail, and Login the outcome of the user's login.
 	Auth  EventKind = "auth"
 	Login EventKind = "login"

@@ -28,7 +28,8 @@ type onDisk struct {
 // accept checks a capture that has just been read, and brings it into today's format.
 func (d *onDisk) accept() (err error) {
 	if slices.ContainsFunc(d.WithProbes(), func(c *Capture) bool {
-		return c == nil || slices.Contains(c.Servers, nil) || slices.Contains(c.Workspaces, nil) || slices.Contains(c.Exchanges, nil) || slices.Contains(c.MCP, nil)
+		return c == nil || slices.Contains(c.Servers, nil) || slices.Contains(c.Workspaces, nil) || slices.Contains(c.Hops, nil) ||
+			slices.Contains(c.AllExchanges(), nil) || slices.Contains(c.AllMCP(), nil)
 	}) {
 		return errors.New("a list holds null")
 	}

@@ -7,9 +7,12 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-// DropAppsWords removes what the app printed, also where the Failure quotes it.
+// DropAppsWords removes what the app and its gateways printed, also where the Failure quotes it.
 func (c *Capture) DropAppsWords() {
 	c.Output = ""
+	for _, hop := range c.Hops {
+		hop.Output = ""
+	}
 	if c.Failure != nil {
 		c.Failure = &result.Failure{Kind: c.Failure.Kind, Message: c.Failure.Message, Step: c.Failure.Step}
 	}
@@ -42,5 +45,15 @@ func (c *Capture) EndBeforeCalls() {
 	c.Exchanges = slices.DeleteFunc(c.Exchanges, func(e *Exchange) bool { return e.At > last.At })
 	c.MCP = slices.DeleteFunc(c.MCP, func(m *Message) bool { return m.At > last.At })
 	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.At > last.At })
+	for _, hop := range c.Hops {
+		hop.Exchanges = slices.DeleteFunc(hop.Exchanges, func(e *Exchange) bool { return e.At > last.At })
+		for _, e := range hop.Exchanges {
+			if e.Origin == last.Origin {
+				e.Reply = ""
+			}
+		}
+		hop.MCP = slices.DeleteFunc(hop.MCP, func(m *Message) bool { return m.At > last.At })
+		hop.Events = slices.DeleteFunc(hop.Events, func(e Event) bool { return e.At > last.At })
+	}
 	c.Screens = slices.DeleteFunc(c.Screens, func(s Screen) bool { return s.At > last.At })
 }

@@ -59,6 +59,8 @@ type Agent struct {
 	Program          string `json:"program,omitempty"`
 	Options          string `json:"options,omitempty"`
 	Interface        string `json:"interface,omitempty"`
+	// Gateways are those on its way, nearest first.
+	Gateways []result.Gateway `json:"gateways,omitempty"`
 }
 
 // From takes the findings out of results.
@@ -68,7 +70,7 @@ func From(results *result.Results) *Findings {
 	for _, cell := range results.Cells() {
 		for _, run := range cell.Runs {
 			if f.Agents[run.Agent].Integrity == "" && run.Status != result.NotLive {
-				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options, run.Interface}
+				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options, run.Interface, run.Gateways}
 			}
 		}
 		f.Observed.set(cell.Scenario, cell.Agent, summarise(cell))
@@ -137,10 +139,10 @@ func (f *Findings) Update(newer *Findings) {
 	f.keepInstalls(newer)
 	maps.Copy(f.Agents, newer.Agents)
 	dependencies := map[string]map[string]string{}
-	for _, agent := range f.Agents {
+	for _, name := range f.packages() {
 		for _, from := range []*Findings{f, newer} {
-			if hashes := from.Dependencies[agent.Package]; hashes != nil {
-				dependencies[agent.Package] = hashes
+			if hashes := from.Dependencies[name]; hashes != nil {
+				dependencies[name] = hashes
 			}
 		}
 	}

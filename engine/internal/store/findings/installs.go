@@ -1,8 +1,11 @@
 package findings
 
 import (
+	"cmp"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -16,6 +19,32 @@ type Install struct {
 // latest is what an agent ran on in the last update that had it.
 func (f *Findings) latest(agent string) Install {
 	return Install{f.Agents[agent], f.Dependencies[f.Agents[agent].Package]}
+}
+
+// GatewaysOf has the installs of an agent's gateways.
+func (f *Findings) GatewaysOf(agent Agent) (installs []Install) {
+	for _, g := range agent.Gateways {
+		own := Agent{App: g.Name, Version: g.Version, Package: g.Package, Integrity: g.Integrity, Runtime: g.RuntimePackage, RuntimeIntegrity: g.RuntimeIntegrity}
+		installs = append(installs, Install{own, f.Dependencies[g.Package]})
+	}
+	return installs
+}
+
+// packages lists those whose dependencies stand in Findings.Dependencies. An earlier install holds only its app's itself.
+func (f *Findings) packages() (names []string) {
+	var gateways []result.Gateway
+	for _, agent := range f.Agents {
+		names, gateways = append(names, agent.Package), append(gateways, agent.Gateways...)
+	}
+	for _, installs := range f.Earlier {
+		for _, used := range installs {
+			gateways = append(gateways, used.Gateways...)
+		}
+	}
+	for _, gateway := range gateways {
+		names = append(names, gateway.Package)
+	}
+	return names
 }
 
 // behind is the install that gave a scenario's findings for an agent.
@@ -59,7 +88,7 @@ func (f *Findings) keepInstalls(newer *Findings) {
 				next = newer.latest(agent)
 			}
 			isKept := newer.Observed[scenario][agent] == nil && subjects["run"].Get("status").Str != string(result.NotLive)
-			if isKept && (used.Agent != next.Agent || used.Dependencies != nil && !maps.Equal(used.Dependencies, next.Dependencies)) {
+			if isKept && (!reflect.DeepEqual(used.Agent, next.Agent) || used.Dependencies != nil && !maps.Equal(used.Dependencies, next.Dependencies)) {
 				if earlier[scenario] == nil {
 					earlier[scenario] = map[string]Install{}
 				}
@@ -73,12 +102,40 @@ func (f *Findings) keepInstalls(newer *Findings) {
 	}
 }
 
+func diffInstall(agent string, x, y Install) []result.Change {
+	changes := diffAgent(agent, x.Agent, y.Agent)
+	if x.Package == y.Package {
+		changes = append(changes, diffDependencies(agent, x.Dependencies, y.Dependencies)...)
+	}
+	return changes
+}
+
+func diffGateways(agent string, x, y []Install) (changes []result.Change) {
+	way := func(installs []Install) string {
+		var names []string
+		for _, gateway := range installs {
+			names = append(names, gateway.App)
+		}
+		return cmp.Or(strings.Join(names, ", "), "none")
+	}
+	if way(x) != way(y) {
+		return []result.Change{{Agent: agent, Subject: "gateways", Before: way(x), After: way(y)}}
+	}
+	for i := range x {
+		for _, change := range diffInstall(agent, x[i], y[i]) {
+			change.Subject = x[i].App + "'s " + change.Subject
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
 // diffInstalls compares what each agent ran on: once for all scenarios, and apart for each that has an earlier install.
 func diffInstalls(a, b *Findings) (changes []result.Change) {
 	diff := func(scenario, agent string, x, y Install) {
-		found := diffAgent(agent, x.Agent, y.Agent)
-		if x.Package == y.Package {
-			found = append(found, diffDependencies(agent, x.Dependencies, y.Dependencies)...)
+		found := diffInstall(agent, x, y)
+		if x.App != "" && y.App != "" {
+			found = append(found, diffGateways(agent, a.GatewaysOf(x.Agent), b.GatewaysOf(y.Agent))...)
 		}
 		for _, change := range found {
 			change.Scenario = scenario

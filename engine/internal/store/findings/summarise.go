@@ -59,6 +59,7 @@ type runFinding struct {
 type textFinding struct {
 	Fate      result.Fate         `json:"fate"`
 	Unsent    result.UnsentReason `json:"unsent,omitempty"`
+	LostAt    string              `json:"lostAt,omitempty"`
 	Seen      bool                `json:"seen"`
 	After     *string             `json:"after,omitempty"`
 	Place     *string             `json:"place,omitempty"`
@@ -76,8 +77,16 @@ type textFinding struct {
 	AtApproval int   `json:"atApproval,omitempty"`
 }
 
+// blamed leaves out the app, which is the only hop of most runs.
+func blamed(lostAt *string) string {
+	if lostAt == nil || *lostAt == result.AtApp {
+		return ""
+	}
+	return *lostAt
+}
+
 func textOf(seen result.TextSeen) textFinding {
-	finding := textFinding{Fate: seen.Fate, Unsent: seen.Unsent, Seen: seen.Seen, After: seen.After, Place: seen.Place, Kept: seen.Kept, Sent: seen.Sent, Altered: seen.Altered}
+	finding := textFinding{Fate: seen.Fate, Unsent: seen.Unsent, LostAt: blamed(seen.LostAt), Seen: seen.Seen, After: seen.After, Place: seen.Place, Kept: seen.Kept, Sent: seen.Sent, Altered: seen.Altered}
 	if len(seen.Ranges) > 1 || len(seen.Ranges) == 1 && seen.Ranges[0][0] > 0 {
 		finding.Ranges = seen.Ranges
 	}
@@ -91,18 +100,21 @@ func textOf(seen result.TextSeen) textFinding {
 }
 
 type toolFinding struct {
-	Offered string   `json:"offered"`
-	Name    *string  `json:"name,omitempty"`
-	LandsOn *string  `json:"landsOn,omitempty"`
-	Lost    []string `json:"schemaLost,omitempty"`
-	Gained  []string `json:"schemaGained,omitempty"`
-	Erased  []string `json:"schemaErased,omitempty"`
+	Offered   string   `json:"offered"`
+	LostAt    string   `json:"lostAt,omitempty"`
+	Name      *string  `json:"name,omitempty"`
+	LandsOn   *string  `json:"landsOn,omitempty"`
+	Lost      []string `json:"schemaLost,omitempty"`
+	Gained    []string `json:"schemaGained,omitempty"`
+	Erased    []string `json:"schemaErased,omitempty"`
+	ChangedAt []string `json:"schemaChangedAt,omitempty"`
 }
 
 // mediaFinding leaves out the size as it arrived, which depends on the platform's encoder.
 type mediaFinding struct {
 	Fate    result.Fate         `json:"fate"`
 	Unsent  result.UnsentReason `json:"unsent,omitempty"`
+	LostAt  string              `json:"lostAt,omitempty"`
 	AsText  bool                `json:"asText"`
 	Seen    bool                `json:"seen"`
 	Altered bool                `json:"altered,omitempty"`
@@ -126,7 +138,7 @@ func subjects(o *result.Observed, add func(subject string, value any)) {
 		add("text "+path, textOf(seen))
 	}
 	for path, seen := range o.Media {
-		add("media "+path, mediaFinding{seen.Fate, seen.Unsent, seen.AsText, seen.Seen, seen.Altered})
+		add("media "+path, mediaFinding{seen.Fate, seen.Unsent, blamed(seen.LostAt), seen.AsText, seen.Seen, seen.Altered})
 	}
 	for name, server := range o.Servers {
 		add("server "+name, map[string]string{"protocolVersion": server.ProtocolVersion})
@@ -211,9 +223,9 @@ func conversation(prefix string, seen result.SubagentSeen, add func(string, any)
 		add(prefix+"marker "+name, finding)
 	}
 	for ref, tool := range seen.Tools {
-		finding := toolFinding{Offered: tool.Offered, Name: tool.Name, LandsOn: tool.LandsOn}
+		finding := toolFinding{Offered: tool.Offered, LostAt: blamed(tool.LostAt), Name: tool.Name, LandsOn: tool.LandsOn}
 		if tool.Schema != nil {
-			finding.Lost, finding.Gained, finding.Erased = tool.Schema.Lost, tool.Schema.Gained, tool.Schema.Erased
+			finding.Lost, finding.Gained, finding.Erased, finding.ChangedAt = tool.Schema.Lost, tool.Schema.Gained, tool.Schema.Erased, tool.Schema.ChangedAt
 		}
 		add(prefix+"tool "+ref, finding)
 	}

@@ -2,6 +2,7 @@
 package cueschema
 
 import (
+	"bytes"
 	"io/fs"
 	"strings"
 	"sync"
@@ -31,14 +32,17 @@ func Files() map[string][]byte {
 // Context builds the engine's own CUE values, which combine with those of any study.
 var Context = sync.OnceValue(func() *cue.Context { return cuecontext.New() })
 
-// Definition compiles "Study", "Observed" or "Recipe", each from its own file.
-// In #Study the other two are left open, since they are checked apart.
+// Definition compiles "Study", "Observed", "Recipe" or "Gateway", each from its own file.
+// In #Study the others are left open, since they are checked apart.
 func Definition(name string) cue.Value {
 	file := strings.ToLower(name) + ".cue"
 	source, err := schema.Language.ReadFile(file)
 	must(err)
-	if name == "Study" {
-		source = append(source, "\n#Observed: _\n#Recipe: _\n"...)
+	switch name {
+	case "Study":
+		source = append(source, "\n#Observed: _\n#Recipe: _\n#Gateway: _\n"...)
+	case "Gateway": // it uses parts of an app's recipe
+		source = append(source, bytes.TrimPrefix(Files()["recipe.cue"], []byte("package schema"))...)
 	}
 	syntax, err := parser.ParseFile(Prefix+file, source)
 	must(err)

@@ -1,0 +1,47 @@
+package sandbox
+
+import (
+	"net"
+	"os"
+	"sync"
+)
+
+// door lets the engine reach a port within a sandbox's network. For each byte that it sends,
+// the warden connects to that port and passes the connection out.
+type door struct {
+	mu   sync.Mutex
+	conn *net.UnixConn
+}
+
+// Dial connects to Port. It fails while the program does not listen there, and once it has ended.
+func (b *Box) Dial() (net.Conn, error) {
+	b.door.mu.Lock()
+	defer b.door.mu.Unlock()
+	if _, err := b.door.conn.Write([]byte{0}); err != nil {
+		return nil, err
+	}
+	files, err := receiveFiles(b.door.conn, 1)
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(files)
+	return net.FileConn(files[0])
+}
+
+// keepDoor is the warden's side. It ends when the engine closes its own.
+func keepDoor(knocks *net.UnixConn, address *net.TCPAddr) {
+	for {
+		if _, err := knocks.Read(make([]byte, 1)); err != nil {
+			return
+		}
+		var files []*os.File
+		if conn, err := net.DialTCP("tcp4", nil, address); err == nil {
+			if file, err := conn.File(); err == nil {
+				files = append(files, file)
+			}
+			conn.Close()
+		}
+		_ = sendFiles(knocks, files) // the next read fails too
+		closeAll(files)
+	}
+}

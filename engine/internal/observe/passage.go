@@ -1,0 +1,94 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
+	"github.com/dyetrace/dyetrace/engine/result"
+)
+
+// passage shows a string on both sides of the hop that lost it. seen finds it in a conversation's requests.
+func (o *observer) passage(of *source, lostAt *string, seen func(*conversation) found) *result.Passage {
+	if len(o.capture.Hops) == 0 || lostAt == nil || *lostAt == result.AtUnknown {
+		return nil
+	}
+	p := &result.Passage{Hop: *lostAt}
+	way := o.ways[of.Origin.Name]
+	if at := slices.IndexFunc(way, func(s *stretch) bool { return s.gateway == p.Hop }); at >= 0 {
+		p.In, p.Out = way[at+1].glimpse(of, way[len(way)-1]), way[at].glimpse(of, way[len(way)-1])
+		return p
+	}
+	for o.before != nil && o.before.gateway != p.Hop {
+		o = o.before.observer
+	}
+	p.Out = seen(o.main).glimpse(of)
+	if o.before != nil {
+		p.In = seen(o.before.observer.main).glimpse(of)
+	} else if way != nil {
+		p.In = way[0].glimpse(of, way[len(way)-1])
+	}
+	return p
+}
+
+// glimpseLength is how many code points of a message are shown.
+const glimpseLength = 240
+
+func (s *stretch) glimpse(of *source, server *stretch) result.Glimpse {
+	found := s.find(of, server)
+	if found.in == nil || found.Kept == 0 && of.Action() != "" {
+		return result.Glimpse{}
+	}
+	raw := found.in.value.Raw
+	if at := strings.Index(raw, strings.TrimSuffix(string(jsondoc.Of(head(of.Value, 20))), `"`)); at >= 0 && found.Kept > 0 {
+		// It starts at the string's field.
+		raw = raw[strings.LastIndexAny(raw[:at], ",{[")+1:]
+	}
+	return result.Glimpse{Where: found.in.where, Seconds: found.in.at.Seconds(), Kept: found.Kept, Text: head(raw, glimpseLength)}
+}
+
+func (f found) glimpse(of *source) result.Glimpse {
+	in := f.fullest.in
+	if in == nil {
+		return result.Glimpse{}
+	}
+	return result.Glimpse{
+		Where: fmt.Sprintf("request %d, at %s", in.first.number, in.partPath+in.Path), Seconds: in.first.exchange.At.Seconds(),
+		Kept: f.fullest.Kept, Text: head(in.Value[f.fullest.Spans[0][0]:], min(glimpseLength, utf8.RuneCountInString(of.Value))),
+	}
+}
+
+// hopEvents are the requests on the app's side of each gateway. Those for a model are numbered after the capture's own.
+func hopEvents(c *capture.Capture) (events []result.Event) {
+	number := len(c.Exchanges)
+	for _, hop := range c.Hops {
+		for _, m := range hop.MCP {
+			if m.Method() != "" {
+				direction := map[bool]string{true: "into", false: "out of"}[m.FromApp]
+				events = append(events, result.Event{Seconds: m.At.Seconds(), Lane: result.LaneGateway, Summary: fmt.Sprint(summaryOf(m), ", ", direction, " ", hop.Name), Bytes: len(m.Body)})
+			}
+		}
+		for _, event := range hop.Events {
+			if event.Kind == capture.Exited {
+				events = append(events, result.Event{Seconds: event.At.Seconds(), Lane: result.LaneGateway, Summary: fmt.Sprint(event.Server, ": ", hop.Name, " ", event.Detail)})
+			}
+		}
+		for _, exchange := range hop.Exchanges {
+			number++
+			event := result.Event{
+				Seconds: exchange.At.Seconds(), Lane: result.LaneGateway, Exchange: number, Bytes: exchange.Bytes,
+				Summary: fmt.Sprintf("%s %s, into %s (%d)", exchange.Method, exchange.Path, hop.Name, exchange.Status),
+			}
+			for _, m := range c.Markers {
+				if strings.Contains(string(exchange.Body), m.Word) {
+					event.Markers = append(event.Markers, m.Name)
+				}
+			}
+			events = append(events, event)
+		}
+	}
+	return events
+}
