@@ -20,13 +20,15 @@ type App struct {
 	Tested, Installed []string
 	// SDK says that a program of dyetrace's drives it. ByDefault says that an audit runs it unless told otherwise.
 	SDK, ByDefault bool
+	// Gateway says that it is no client, and stands between one and its servers or its model.
+	Gateway bool
 	// Megabytes is the size of a tested release once it is installed.
 	Megabytes int
 	// Options says what each switch does that a study may turn on.
 	Options map[string]string
 }
 
-// Apps lists the built-in apps, and says where the cache is.
+// Apps lists the built-in apps and gateways, and says where the cache is.
 func Apps() (apps []App, cacheDir string, err error) {
 	cache, err := install.Default(nil)
 	if err != nil {
@@ -36,9 +38,18 @@ func Apps() (apps []App, cacheDir string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	for _, r := range recipe.AllBuiltin() {
+	recipes := slices.Clip(recipe.AllBuiltin())
+	for _, name := range recipe.Gateways() {
+		gateway, err := recipe.NewBook().Read(name, recipe.Settings{})
+		if err != nil {
+			return nil, "", err
+		}
+		recipes = append(recipes, gateway)
+	}
+	for i, r := range recipes {
 		apps = append(apps, App{
 			Name: r.App, Title: r.Title, Tested: slices.Clone(r.Tested), SDK: r.Program != nil, ByDefault: r.ByDefault, Megabytes: r.Megabytes, Options: maps.Clone(r.Options),
+			Gateway: i >= len(recipe.AllBuiltin()),
 		})
 	}
 	for _, release := range releases {

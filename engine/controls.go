@@ -44,6 +44,11 @@ func CheckApp(ctx context.Context, name string, options CheckOptions) (*result.C
 	if err != nil {
 		return nil, err
 	}
+	if book, err := c.recipes(); err != nil {
+		return nil, err
+	} else if book.IsGateway(app) {
+		return c.checkGateway(ctx, book, version, options)
+	}
 	plain, err := c.load(study.Latest, nil)
 	if err != nil {
 		return nil, err
@@ -67,7 +72,13 @@ func CheckApp(ctx context.Context, name string, options CheckOptions) (*result.C
 	if err != nil {
 		return nil, err
 	}
-	return checkOf(results), nil
+	check := checkOf(results)
+	for _, name := range optionalControls {
+		if !slices.Contains(configurable, name) {
+			check.Controls = append(check.Controls, result.Control{Name: name, Shows: "the recipe cannot set this up", Outcome: result.NotOffered})
+		}
+	}
+	return check, nil
 }
 
 // newestTested is the last release that a recipe names as tested, or else the latest.
@@ -109,7 +120,7 @@ func newControls(app, path string) (*controls, error) {
 			body = declaration.Pos().Offset()
 		}
 	}
-	c.own = fmt.Sprintf("%s_own: {%s\n}\napps: _own.apps\n", data[:body], data[body:])
+	c.own = fmt.Sprintf("%s_own: {%s\n}\n"+`for list in ["apps", "gateways"] if _own[list] != _|_ {(list): _own[list]}`+"\n", data[:body], data[body:])
 	c.location, c.beside = study.Location{Entry: filepath.Base(path), Shown: filepath.Dir(path)}, os.DirFS(filepath.Dir(path))
 	return c, nil
 }
@@ -119,6 +130,10 @@ func (c *controls) load(version string, configurable []string) (*study.Study, er
 	for _, control := range configurable {
 		source += fmt.Sprintf("_configurable: %s: true\n", control)
 	}
+	return c.loadSource(source)
+}
+
+func (c *controls) loadSource(source string) (*study.Study, error) {
 	return study.LoadFS(overlay{fstest.MapFS{c.location.Entry: {Data: []byte(source)}}, c.beside}, c.location)
 }
 
@@ -153,11 +168,6 @@ func checkOf(results *result.Results) *result.Check {
 			}
 		}
 		check.Controls = append(check.Controls, control)
-	}
-	for _, name := range optionalControls {
-		if !slices.ContainsFunc(check.Controls, func(control result.Control) bool { return control.Name == name }) {
-			check.Controls = append(check.Controls, result.Control{Name: name, Shows: "the recipe cannot set this up", Outcome: result.NotOffered})
-		}
 	}
 	return check
 }

@@ -65,6 +65,7 @@ func (a *agentSetup) addHops(c *capture.Capture) {
 		hop := &capture.Hop{Gateway: result.Gateway{Name: r.App, Title: r.Title, Version: r.Settings.Version, Provider: r.Settings.Provider, Package: r.PackageID()}}
 		if installed := gateway.Installed; installed != nil {
 			hop.Integrity, hop.Dependencies = installed.Integrity, installed.Dependencies
+			hop.Released, hop.AsOf, hop.Library = *installed.Released, installed.AsOf, installed.Versions(r.MCPLibraries)
 			if node := installed.Runtime.Node; node != nil {
 				hop.RuntimePackage, hop.RuntimeIntegrity = node.Package, node.Integrity
 			}

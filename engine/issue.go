@@ -113,7 +113,7 @@ func addSpans(c *result.Case, job study.Job, histories []*result.History) {
 	if job.Agent.Chosen() != "" {
 		return
 	}
-	basis := job.Scenario.Basis(job.Agent)
+	basis := job.Scenario.Basis(job.Agent, "")
 	for _, history := range histories {
 		for _, scenario := range history.Scenarios {
 			for i, claim := range c.Claims {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -250,19 +251,25 @@ func (s *Stored) Request(id string, n int) (string, error) {
 	return string(requests[n-1].Body), nil
 }
 
-// MCP returns a run's MCP messages, each as its server, an arrow and its JSON.
+// MCP returns a run's MCP messages, each as its server, an arrow and its JSON. On the app's side of a gateway, that one's name follows the server's.
 func (s *Stored) MCP(id string) ([]string, error) {
 	c, err := s.capture(id)
 	if err != nil {
 		return nil, err
 	}
+	via := map[*capture.Message]string{}
+	for _, hop := range c.Hops {
+		for _, m := range hop.MCP {
+			via[m] = " via " + hop.Name
+		}
+	}
 	var lines []string
-	for _, m := range c.MCP {
+	for _, m := range slices.SortedStableFunc(slices.Values(c.AllMCP()), func(a, b *capture.Message) int { return cmp.Compare(a.At, b.At) }) {
 		arrow := "->"
 		if m.FromApp {
 			arrow = "<-"
 		}
-		lines = append(lines, fmt.Sprintf("%7.3f %s %s %s", m.At.Seconds(), m.Server, arrow, m.Body.Compact()))
+		lines = append(lines, fmt.Sprintf("%7.3f %s%s %s %s", m.At.Seconds(), m.Server, via[m], arrow, m.Body.Compact()))
 	}
 	return lines, nil
 }

@@ -21,7 +21,7 @@ type answerPart struct{ Text, Who string }
 // answerParts names the clients of each answer. It counts them if they are more than mostNamed, or twice that if each has a figure of its own.
 func answerParts(t result.Tally, mostNamed int) (parts []answerPart) {
 	for _, group := range t.Groups {
-		part := answerPart{group.Text, Count(len(group.Clients), "client")}
+		part := answerPart{group.Text, Count(len(group.Clients), t.Subject())}
 		isRange := slices.ContainsFunc(group.Clients, func(client result.ClientAnswer) bool { return client.Text() != group.Text })
 		switch {
 		case len(group.Clients) <= mostNamed, isRange && len(group.Clients) <= 2*mostNamed:
@@ -92,22 +92,22 @@ func qualifications(t result.Tally, mostListed int) []string {
 		}
 	}
 	if len(others) > mostListed {
-		others = []string{fmt.Sprintf("In %s it depends on the release or the setup.", fewClients(depending, 3))}
+		others = []string{fmt.Sprintf("In %s it depends on the release or the setup.", fewClients(t, depending, 3))}
 	}
 	sentences = append(sentences, others...)
 	if printed != nil {
-		sentences = append(sentences, fmt.Sprintf("For %s it rests on what our script prints in code mode.", fewClients(printed, 3)))
+		sentences = append(sentences, fmt.Sprintf("For %s it rests on what our script prints in code mode.", fewClients(t, printed, 3)))
 	}
 	if t.Untold != nil {
-		sentences = append(sentences, fmt.Sprintf("Not measured in %s.", fewClients(t.Untold, max(3, mostListed))))
+		sentences = append(sentences, fmt.Sprintf("Not measured in %s.", fewClients(t, t.Untold, max(3, mostListed))))
 	}
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
 }
 
 // fewClients names up to so many clients, and counts more.
-func fewClients(clients []result.ClientAnswer, mostNamed int) string {
+func fewClients(t result.Tally, clients []result.ClientAnswer, mostNamed int) string {
 	if len(clients) > mostNamed {
-		return Count(len(clients), "client")
+		return Count(len(clients), t.Subject())
 	}
 	return english.WordSeries(titlesOf(clients), "and")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/dyetrace/dyetrace/engine/result"
 )
@@ -24,7 +25,7 @@ func Atlas(atlas *result.Atlas) (map[string][]byte, error) {
 	for _, q := range site.questions {
 		err = errors.Join(err, site.write(q.Path, "question", q))
 	}
-	for _, client := range atlas.Clients {
+	for _, client := range slices.Concat(atlas.Clients, atlas.Gateways) {
 		err = errors.Join(err, site.write(clientPath(client), "client", site.clientView(client)))
 	}
 	for _, b := range site.behaviours {
@@ -41,6 +42,19 @@ type atlasSite struct {
 	questions  []*questionView
 	changes    []changeView
 	files      map[string][]byte
+}
+
+// subjectsOf lists those who could answer a question.
+func (s *atlasSite) subjectsOf(q result.Question) []result.Client {
+	if q.OfGateways {
+		return s.Gateways
+	}
+	return s.Clients
+}
+
+// questionsOf lists the questions about gateways, or else those about clients.
+func (s *atlasSite) questionsOf(gateways bool) []*questionView {
+	return slices.DeleteFunc(slices.Clone(s.questions), func(q *questionView) bool { return q.OfGateways != gateways })
 }
 
 // subfolder leads from a page in one of the site's folders to its root.

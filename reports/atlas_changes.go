@@ -71,7 +71,7 @@ func (s *atlasSite) changesWhere(keep func(changeView) bool) []changeView {
 
 func (s *atlasSite) changesView() changesView {
 	v := changesView{frame: s.frame("Changes", "Each release with which a client changed, the latest first.", ""), Changes: s.changes}
-	for _, client := range s.Clients {
+	for _, client := range slices.Concat(s.Clients, s.Gateways) {
 		if slices.ContainsFunc(s.Histories, func(h result.PublishedHistory) bool { return h.App == client.App }) {
 			v.Clients = append(v.Clients, client)
 		}

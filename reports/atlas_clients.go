@@ -8,9 +8,13 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
-func clientPath(client result.Client) string { return "clients/" + client.ID + ".html" }
+func clientPath(client result.Client) string { return kindOf(client) + "s/" + client.ID + ".html" }
 
-// clientView is a client's page.
+func kindOf(client result.Client) string {
+	return result.Question{OfGateways: client.IsGateway}.Subject()
+}
+
+// clientView is the page of a client or a gateway.
 type clientView struct {
 	frame
 	Client result.Client
@@ -22,6 +26,8 @@ type clientView struct {
 	// Tables are its part of the scenarios without a question.
 	Tables  []clientTable
 	Changes []changeView
+	// Behaviours are the scenarios that were run through a gateway.
+	Behaviours []*behaviourView
 }
 
 // clientEntry is a client's answer to one question, in a sentence that sets it beside the others'.
@@ -39,7 +45,8 @@ type clientTable struct {
 
 func (s *atlasSite) clientView(client result.Client) clientView {
 	v := clientView{Client: client, Changes: s.changesWhere(func(c changeView) bool { return c.App == client.App })}
-	for _, q := range s.questions {
+	questions := s.questionsOf(client.IsGateway)
+	for _, q := range questions {
 		if row := q.rowOf(client.App); row == nil {
 			v.Unasked = append(v.Unasked, q)
 		} else {
@@ -47,12 +54,15 @@ func (s *atlasSite) clientView(client result.Client) clientView {
 		}
 	}
 	for _, b := range s.behaviours {
+		if client.IsGateway && b.goesThrough(client.App) {
+			v.Behaviours = append(v.Behaviours, b)
+		}
 		if table := b.partOf(client.App); len(b.Asks) == 0 && len(table.Tables)+len(table.Bands) > 0 {
 			v.Tables = append(v.Tables, table)
 		}
 	}
-	summary := fmt.Sprintf("It has an answer to %s of %s, and differs from most clients in %s.",
-		thousands(len(v.Differs)+len(v.Split)+len(v.Alike)), Count(len(s.questions), "question"), thousands(len(v.Differs)))
+	summary := fmt.Sprintf("It has an answer to %s of %s, and differs from most %ss in %s.",
+		thousands(len(v.Differs)+len(v.Split)+len(v.Alike)), Count(len(questions), "question"), kindOf(client), thousands(len(v.Differs)))
 	v.frame = s.frame(client.Title, summary, subfolder)
 	return v
 }
@@ -61,7 +71,7 @@ func (v *clientView) add(q *questionView, row *clientRow) {
 	entry := clientEntry{q, row, fmt.Sprintf("For %s the answer is “%s”", strings.TrimSpace(row.Title+" "+row.Version+" "+row.Setting), row.Text())}
 	own := q.GroupOf(row.Reading)
 	share := func(group int) string {
-		return fmt.Sprintf("%d of %d clients", len(q.Groups[group].Clients), q.Measured())
+		return fmt.Sprintf("%d of %d %ss", len(q.Groups[group].Clients), q.Measured(), q.Subject())
 	}
 	list := &v.Split
 	switch {
@@ -82,6 +92,12 @@ func (v *clientView) add(q *questionView, row *clientRow) {
 	}
 	entry.Sentence += "."
 	*list = append(*list, entry)
+}
+
+func (b *behaviourView) goesThrough(gateway string) bool {
+	return b.Page != nil && slices.ContainsFunc(b.Page.Results.Runs, func(run result.Run) bool {
+		return slices.ContainsFunc(run.Gateways, func(g result.Gateway) bool { return g.Name == gateway })
+	})
 }
 
 // partOf is one app's columns and bands.
@@ -127,5 +143,5 @@ func (v compareView) Cells(q *questionView) (cells []*clientRow) {
 }
 
 func (s *atlasSite) compareView() compareView {
-	return compareView{s.frame("Clients side by side", "Choose a few clients, and see their answers next to each other.", ""), s.Clients, byTopic(s.questions)}
+	return compareView{s.frame("Clients side by side", "Choose a few clients, and see their answers next to each other.", ""), s.Clients, byTopic(s.questionsOf(false))}
 }

@@ -20,6 +20,7 @@ type atlasData struct {
 	Format     int               `json:"format" jsonschema:"It goes up only if a field is removed or changes its meaning."`
 	Generator  string            `json:"generator" jsonschema:"The version of dyetrace that made the site."`
 	Clients    []clientData      `json:"clients"`
+	Gateways   []clientData      `json:"gateways,omitempty"`
 	Questions  []questionData    `json:"questions"`
 	Changes    []changeData      `json:"changes" jsonschema:"The latest release first."`
 	Behaviours []behaviourData   `json:"behaviours" jsonschema:"One for each scenario of each study."`
@@ -37,6 +38,7 @@ type questionData struct {
 	Topic      string       `json:"topic,omitempty"`
 	Ask        string       `json:"ask"`
 	Note       string       `json:"note,omitempty" jsonschema:"It qualifies every answer."`
+	OfGateways bool         `json:"ofGateways,omitempty" jsonschema:"Its clients are gateways."`
 	Page       string       `json:"page"`
 	Behaviours []string     `json:"behaviours" jsonschema:"The ids of those that ask it."`
 	Clients    []answerData `json:"clients" jsonschema:"One for each client that was asked: its newest release with an answer, in its usual setup."`
@@ -89,6 +91,9 @@ func (s *atlasSite) writeData() error {
 	for _, client := range s.Clients {
 		data.Clients = append(data.Clients, clientData{client.App, client.Title, clientPath(client)})
 	}
+	for _, gateway := range s.Gateways {
+		data.Gateways = append(data.Gateways, clientData{gateway.App, gateway.Title, clientPath(gateway)})
+	}
 	for _, q := range s.questions {
 		data.Questions = append(data.Questions, s.questionData(q))
 	}
@@ -137,7 +142,7 @@ func (s *atlasSite) questionData(q *questionView) questionData {
 	reading := func(r result.Reading) readingData {
 		return readingData{r.App, r.Version, r.Released, r.Setup, r.Answer, r.Figures, r.Text(), r.Printed, strings.TrimPrefix(s.evidenceOf(q.source, r), subfolder)}
 	}
-	data := questionData{ID: q.ID, Topic: q.Topic, Ask: q.Ask, Note: q.Note, Page: q.Path}
+	data := questionData{ID: q.ID, Topic: q.Topic, Ask: q.Ask, Note: q.Note, OfGateways: q.OfGateways, Page: q.Path}
 	for _, b := range q.Behaviours {
 		data.Behaviours = append(data.Behaviours, b.ID)
 	}

@@ -11,11 +11,11 @@ import (
 type frontView struct {
 	frame
 	// Counts are sentences on how much was measured.
-	Counts  []string
-	Tables  []*questionTable
-	Topics  []topicView
-	Changes []changeView
-	Clients []link
+	Counts            []string
+	Tables            []*questionTable
+	Topics            []topicView
+	Changes           []changeView
+	Clients, Gateways []link
 	// Unasked are the scenarios without a question, and Studies the studies' own sites.
 	Unasked []*behaviourView
 	Studies []link
@@ -28,6 +28,9 @@ func (s *atlasSite) frontView() frontView {
 	v.Changes, _ = first(s.changesWhere(func(c changeView) bool { return c.Kind == result.Confirmed && len(c.Answers) > 0 }), latestChanges)
 	for _, client := range s.Clients {
 		v.Clients = append(v.Clients, link{client.Title, clientPath(client)})
+	}
+	for _, gateway := range s.Gateways {
+		v.Gateways = append(v.Gateways, link{gateway.Title, clientPath(gateway)})
 	}
 	for _, b := range s.behaviours {
 		if len(b.Asks) == 0 {
@@ -53,8 +56,12 @@ func (s *atlasSite) counts() []string {
 			}
 		}
 	}
+	subjects := Count(len(s.Clients), "client")
+	if len(s.Gateways) > 0 {
+		subjects += " and " + Count(len(s.Gateways), "gateway")
+	}
 	sentences := []string{fmt.Sprintf("%s about %s, answered by %s of %s.",
-		Count(len(s.questions), "question"), Count(len(s.Clients), "client"), Count(runs, "run"), Count(len(releases), "real release"))}
+		Count(len(s.questions), "question"), subjects, Count(runs, "run"), Count(len(releases), "real release"))}
 	if len(s.Histories) > 0 {
 		n := s.Coverage()
 		sentences = append(sentences, fmt.Sprintf("Histories follow some of them through %s: %s run, %s inferred from their neighbours, and %s with no telling.",

@@ -39,11 +39,12 @@ func (s *atlasSite) addQuestions() {
 			parts = append(parts, part.Text+": "+part.Who+".")
 		}
 		v.frame = s.frame(q.Ask, strings.Join(parts, " "), subfolder)
+		subjects := s.subjectsOf(q.Question)
 		for row := range v.rows {
 			row.Since = sinceSentence(q.Since(row.Reading))
-			row.Page = subfolder + clientPath(s.Clients[slices.IndexFunc(s.Clients, func(client result.Client) bool { return client.App == row.App })])
+			row.Page = subfolder + clientPath(subjects[slices.IndexFunc(subjects, func(client result.Client) bool { return client.App == row.App })])
 		}
-		for _, client := range s.Clients {
+		for _, client := range subjects {
 			if q.Of(client.App) == nil {
 				v.Unasked = append(v.Unasked, client.Title)
 			}

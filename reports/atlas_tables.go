@@ -27,7 +27,9 @@ type questionTableCell struct {
 
 func (s *atlasSite) questionTables() (tables []*questionTable) {
 	for _, q := range s.questions {
-		at := slices.IndexFunc(tables, func(table *questionTable) bool { return table.Title == q.Table })
+		at := slices.IndexFunc(tables, func(table *questionTable) bool {
+			return table.Title == q.Table && table.Columns[0].OfGateways == q.OfGateways
+		})
 		if at >= 0 {
 			tables[at].Columns = append(tables[at].Columns, q)
 		} else if q.Table != "" {
@@ -35,7 +37,7 @@ func (s *atlasSite) questionTables() (tables []*questionTable) {
 		}
 	}
 	for _, table := range tables {
-		for _, client := range s.Clients {
+		for _, client := range s.subjectsOf(table.Columns[0].source.Question) {
 			table.addRow(client)
 		}
 	}

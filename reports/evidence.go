@@ -26,6 +26,15 @@ func (s Screen) Evidence(e *result.Evidence, steps ...result.StepSides) {
 		}
 		s.paragraph(faint, lead, text)
 	}
+	if e.Status != result.OK {
+		for _, name := range slices.Sorted(maps.Keys(e.GatewayOutput)) {
+			s.line("")
+			s.paragraph(plainStyle, "", "The end of the output of "+name+":")
+			for line := range strings.SplitSeq(strings.TrimSpace(e.GatewayOutput[name]), "\n") {
+				s.paragraph(faint, "  | ", line)
+			}
+		}
+	}
 	if e.Status != result.OK && e.Output != "" {
 		s.line("")
 		if e.Interface == result.Terminal {
@@ -56,6 +65,9 @@ func (s Screen) facts(e *result.Evidence) {
 	if e.Runtime != "" {
 		s.paragraph(faint, "", strings.TrimSpace("on "+e.Runtime+" "+e.RuntimeIntegrity))
 	}
+	for _, gateway := range e.Gateways {
+		s.paragraph(faint, "", strings.TrimSpace("through "+gateway.Package+" "+gateway.Integrity))
+	}
 	if e.Interface == result.Terminal {
 		s.paragraph(faint, "", "in its terminal interface, whose screens --screens prints")
 	}
@@ -83,6 +95,13 @@ func (s Screen) Traced(e *result.Evidence, t result.Traced) {
 	if t.Cut != nil {
 		s.excerpt("The first cut", t.Cut)
 	}
+	for _, side := range passageSides(t) {
+		s.line("")
+		s.paragraph(plainStyle, "", side.Label)
+		if side.Text != "" {
+			s.paragraph(faint, "  | ", side.Text)
+		}
+	}
 	if sentence := shownSentence(e, t); sentence != "" {
 		s.line("")
 		s.paragraph(plainStyle, "", sentence)
@@ -96,6 +115,21 @@ func (s Screen) Traced(e *result.Evidence, t result.Traced) {
 			s.definition(e, e.ToolAt(t.Path))
 		}
 	}
+}
+
+// passageSides show a string as it went into the hop that lost it, and as it came out.
+func passageSides(t result.Traced) []detail {
+	if t.Passage == nil {
+		return nil
+	}
+	hop := cmp.Or(gatewayAt(&t.Passage.Hop), "the app")
+	side := func(lead string, seen result.Glimpse) detail {
+		if seen.Where == "" {
+			return detail{Label: fmt.Sprintf("%s %s, no message had it.", lead, hop)}
+		}
+		return detail{Label: fmt.Sprintf("%s %s, %s at %.3f s had %s of its %s:", lead, hop, seen.Where, seen.Seconds, thousands(seen.Kept), Count(t.Seen.Sent, "code point")), Text: seen.Text}
+	}
+	return []detail{side("Going into", t.Passage.In), side("Coming out of", t.Passage.Out)}
 }
 
 // Definition writes how the tool at a path, such as "shop/tools/lookup", was offered to the model.
@@ -142,7 +176,11 @@ func isInDefinition(e *result.Evidence, path string) bool {
 }
 
 func unofferedSentence(e *result.Evidence, tool string) string {
-	if name := e.Observed.Tools[strings.Replace(tool, "/tools/", "/", 1)].Name; name != nil {
+	seen := e.Observed.Tools[strings.Replace(tool, "/tools/", "/", 1)]
+	if gateway := gatewayAt(seen.LostAt); gateway != "" {
+		return "The tool is not offered to the model. The first hop to lose it was the gateway " + gateway + "."
+	}
+	if name := seen.Name; name != nil {
 		return fmt.Sprintf("The model is offered another tool under the name %s, which this one would have.", *name)
 	}
 	return fmt.Sprintf("The tool is offered in none of the run's %s.", Count(e.Observed.Turns, "main-loop request"))
@@ -186,7 +224,7 @@ func absenceSentence(e *result.Evidence, t result.Traced) string {
 	sentence := fmt.Sprintf("It is in none of the run's %s.", Count(e.Observed.Turns, "main-loop request"))
 	for _, event := range e.Timeline {
 		for _, name := range event.Markers {
-			if name == t.Marker {
+			if name == t.Marker && event.Lane != result.LaneGateway {
 				sentence += fmt.Sprintf(" It is in exchange %d (%s), which is not the model's context.", event.Exchange, event.Summary)
 			}
 		}

@@ -17,6 +17,7 @@ var unsentWords = map[result.UnsentReason]struct{ cell, sentence string }{
 	result.Flagged:     {"needs a flag", "a remote flag of the app's maker decides whether the app takes it"},
 	result.NeverAsked:  {"not fetched", "the app never asked for it"},
 	result.CallFailed:  {"not sent", "the app's request ended without it"},
+	result.HeldBack:    {"held back", "a gateway kept the app's request from the server, or the server's offer from the app"},
 	result.NotListed:   {"not sent", "the server lists the tool only for other clients"},
 }
 
@@ -54,7 +55,35 @@ func keptPhrase(seen result.TextSeen) string {
 	return "none"
 }
 
+// gatewayAt is "" unless a gateway is to blame.
+func gatewayAt(lostAt *string) string {
+	if hop := orElse(lostAt, result.AtApp); hop != result.AtApp && hop != result.AtUnknown {
+		return hop
+	}
+	return ""
+}
+
+// withBlame adds to a cell's phrase which gateway is at fault, if one is or may be.
+func withBlame(phrase string, lostAt *string) string {
+	if orElse(lostAt, "") == result.AtUnknown {
+		return phrase + ", by app or gateway"
+	} else if gateway := gatewayAt(lostAt); gateway != "" {
+		return phrase + ", by " + gateway
+	}
+	return phrase
+}
+
 func keptSentence(seen result.TextSeen) string {
+	switch {
+	case orElse(seen.LostAt, "") == result.AtUnknown:
+		return amountSentence(seen) + " There is no telling whether the app or a gateway before the model lost it."
+	case gatewayAt(seen.LostAt) != "":
+		return amountSentence(seen) + " The first hop to lose it was the gateway " + *seen.LostAt + "."
+	}
+	return amountSentence(seen)
+}
+
+func amountSentence(seen result.TextSeen) string {
 	switch seen.Fate {
 	case result.Whole:
 		return fmt.Sprintf("All %s code points of the string reached the model.", thousands(seen.Sent))
@@ -82,7 +111,9 @@ func largestSentence(largest int) string {
 }
 
 // markerPhrase is "no", or how much came, and when or else where.
-func markerPhrase(seen result.MarkerSeen) string {
+func markerPhrase(seen result.MarkerSeen) string { return withBlame(arrivalPhrase(seen), seen.LostAt) }
+
+func arrivalPhrase(seen result.MarkerSeen) string {
 	if seen.Fate == result.Unsent {
 		return unsentWords[seen.Unsent].cell
 	}
@@ -116,7 +147,9 @@ func markerPhrase(seen result.MarkerSeen) string {
 	return strings.Join(parts, ", ")
 }
 
-func mediaPhrase(seen result.MediaSeen) string {
+func mediaPhrase(seen result.MediaSeen) string { return withBlame(formPhrase(seen), seen.LostAt) }
+
+func formPhrase(seen result.MediaSeen) string {
 	switch {
 	case seen.Fate == result.Unsent:
 		return unsentWords[seen.Unsent].cell

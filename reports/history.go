@@ -109,5 +109,9 @@ func streaks[T comparable](items []T) func(func(from, to int) bool) {
 
 // historyCommand makes one line of an atlas again.
 func historyCommand(line result.ReleaseLine) string {
-	return Command("history", line.Study, "--agent="+line.Agent, "--scenario="+line.Found.Name, "--from="+line.Releases[0], "--to="+line.Releases[len(line.Releases)-1])
+	args := []string{"history", line.Study, "--agent=" + line.Agent, "--scenario=" + line.Found.Name, "--from=" + line.Releases[0], "--to=" + line.Releases[len(line.Releases)-1]}
+	if line.OfGateway {
+		args = append(args, "--gateway="+line.App)
+	}
+	return Command(args...)
 }

@@ -28,8 +28,8 @@ type methodView struct {
 
 // setup is what a set of runs have in common.
 type setup struct {
-	Agent, App, Version, Released, Package, Integrity, Runtime, Model, Isolation string
-	Mode                                                                         result.Mode
+	Agent, App, Version, Released, Package, Integrity, Runtime, Through, Model, Isolation string
+	Mode                                                                                  result.Mode
 }
 
 type setupRow struct {
@@ -61,7 +61,7 @@ func newMethodView(page *result.Page, base string) methodView {
 			dates = append(dates, run.Date)
 		}
 		apps = append(apps, run.App+"@"+run.Version)
-		v.count(setup{run.Agent, cmp.Or(page.Titles[run.App], run.App), run.Version, run.Released, run.Package, run.Integrity, run.Runtime, run.Model, confinement(run.Facts), run.Mode})
+		v.count(setup{run.Agent, cmp.Or(page.Titles[run.App], run.App), run.Version, run.Released, run.Package, run.Integrity, run.Runtime, run.Through, run.Model, confinement(run.Facts), run.Mode})
 	}
 	slices.Sort(apps)
 	v.Brief = []string{Count(len(slices.Compact(apps)), "app release"), Count(made, "run")}
@@ -74,6 +74,9 @@ func newMethodView(page *result.Page, base string) methodView {
 		v.say("In %s the real app talked to stub MCP servers and to a live model, through a recording proxy.", Count(n, "run"))
 	}
 	v.say("A text counts as seen only in a request of the app's main loop. Titles, routers, token counts and telemetry are left out. Lengths are in Unicode code points, and come from aligning what was sent with what was seen.")
+	if n := len(slices.DeleteFunc(slices.Clone(page.Results.Runs), func(run result.Run) bool { return run.Gateways == nil })); n > 0 {
+		v.say("In %s real gateways stood on the way, each in a sandbox of its own, and both sides of each were recorded.", Count(n, "run"))
+	}
 	if inTerminal > 0 {
 		v.say("In %s the app ran in its own interface, on an emulated terminal of 120 columns and 40 rows. A text counts as on screen if the app drew it there with no key pressed to unfold or scroll.", Count(inTerminal, "run"))
 	}

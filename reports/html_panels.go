@@ -72,6 +72,8 @@ type stringPanel struct {
 	LargestWhole *int
 	// Padded and Masked say that its excerpts may hold padding, and do hold a mask.
 	Padded, Masked bool
+	// Sides are those of the hop that lost it.
+	Sides []detail
 }
 
 // newPanels takes the path from the page to its site's files.
@@ -151,6 +153,7 @@ func (p *panels) addString(run *runPanel, t *result.Traced) string {
 	}
 	p.taken[id] = true
 	panel := stringPanel{Traced: t, Panel: id, Run: run, Bar: newBar(t.Seen, t), Kept: keptSentence(t.Seen)}
+	panel.Sides = passageSides(*t)
 	panel.Changes, panel.Without = alterationLines(*t), screenWithout(run.Evidence, t)
 	if run.Observed != nil {
 		panel.LargestWhole = run.Observed.Markers[t.Marker].LargestWhole

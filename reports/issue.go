@@ -44,6 +44,7 @@ func clientLine(title string, run result.Facts) string {
 	add("on ", run.Runtime)
 	add("in the ", run.Interface)
 	add("with the option ", run.Options)
+	add("through ", run.Through)
 	return strings.Join(phrases, ", ")
 }
 
@@ -51,7 +52,7 @@ func (c *comment) issueCase(one result.Case, title string) {
 	run := one.Run
 	c.add("### " + markdownText(fmt.Sprintf("%s %s, in the scenario %s", cmp.Or(title, run.App), run.Version, run.Scenario)))
 	about := "Agent " + run.Agent + " is " + clientLine(title, run.Facts) + "."
-	if run.Model != "" {
+	if run.Model != "" && run.Through == "" {
 		about += " It asked for the model " + run.Model + "."
 	}
 	if one.Declared != run.Version {

@@ -122,7 +122,7 @@ func (m *matrix) addSubagents(valid []*result.Observed) {
 func (m *matrix) addTools(sample *result.Observed) {
 	if len(sample.Tools) <= mostTools {
 		for _, ref := range slices.Sorted(maps.Keys(sample.Tools)) {
-			m.add(ref, "", func(o *result.Observed) string { return o.Tools[ref].Offered })
+			m.add(ref, "", func(o *result.Observed) string { return withBlame(o.Tools[ref].Offered, o.Tools[ref].LostAt) })
 		}
 	}
 	m.add("all tools", "", func(o *result.Observed) string {
@@ -213,6 +213,9 @@ func (m *matrix) grid() grid {
 	for _, column := range m.Columns {
 		run := column.Runs[0].Facts
 		header := []string{column.Agent, releaseNote(run)}
+		for _, gateway := range column.Runs[0].Gateways {
+			header = append(header, "+ "+gateway.Name, "  "+gateway.Version)
+		}
 		if run.Library != "" && slices.ContainsFunc(m.Columns, func(other result.Cell) bool {
 			return other.Runs[0].App == run.App && other.Runs[0].Version == run.Version && other.Runs[0].Library != run.Library
 		}) {

@@ -37,8 +37,11 @@ func clientNames(page *result.Page) map[string]clientName {
 			if run.Interface == result.Terminal && slices.ContainsFunc(agents, func(other result.Facts) bool { return other.Interface == "" }) {
 				name.Short += " in the terminal"
 			}
+			if run.Through != "" {
+				name.Note, name.Short = name.Note+" through "+run.Through, name.Short+" through "+run.Through
+			}
 			if slices.ContainsFunc(agents, func(other result.Facts) bool {
-				return other.Agent != run.Agent && releaseNote(other) == releaseNote(run)
+				return other.Agent != run.Agent && releaseNote(other) == releaseNote(run) && other.Through == run.Through
 			}) {
 				name.Note, name.Short = name.Note+" as "+run.Agent, name.Short+" as "+run.Agent
 			}

@@ -403,6 +403,8 @@ package schema
 	// The heading under which it stands, such as "Results".
 	topic?: string
 	ask!:   string
+	// With "gateways", an answer is counted for the agent's one gateway, and not for its client. Default: "clients".
+	about?: "clients" | "gateways"
 	// An atlas shows the questions with the same title as one table: a column for each, and a row for each client.
 	table?: {title!: string, column!: string}
 	// What a reader should know besides, whatever the answer.

@@ -14,8 +14,8 @@ import (
 func newApps() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "apps",
-		Short:   "List, install, check and remove apps",
-		Long:    "List, install, check and remove apps.\n\nrun installs what it needs. DYETRACE_CACHE moves the cache.\nThe groups all, apps and sdks stand for their members.",
+		Short:   "List, install, check and remove apps and gateways",
+		Long:    "List, install, check and remove apps and gateways.\n\nrun installs what it needs. DYETRACE_CACHE moves the cache.\nThe groups all, apps and sdks stand for their members.",
 		Example: "  dyetrace apps\n  dyetrace apps install sdks\n  dyetrace apps install APP@1.2.3 APP@latest\n  dyetrace apps remove APP",
 		Args:    cobra.NoArgs,
 		RunE:    listApps,
@@ -64,6 +64,8 @@ func groupOf(app engine.App) string {
 	switch {
 	case len(app.Tested) == 0:
 		return ""
+	case app.Gateway:
+		return "(gateway)"
 	case app.SDK:
 		return "sdks"
 	case app.ByDefault:
@@ -130,7 +132,7 @@ func newAppsCheck() *cobra.Command {
 		},
 	}
 	addRunning(cmd, &options.Options)
-	cmd.Flags().StringVar(&options.Recipe, "recipe", "", "take the recipe from apps in this CUE `file`, such as a study")
+	cmd.Flags().StringVar(&options.Recipe, "recipe", "", "take the recipe from apps or gateways in this CUE `file`, such as a study")
 	cmd.Flags().BoolVar(&options.Trust, "trust", false, "allow that recipe, and show its runs your files")
 	return cmd
 }

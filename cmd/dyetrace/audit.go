@@ -34,6 +34,7 @@ Rules:` + ruleList(),
   dyetrace audit --try-fixes -- npx my-server
   dyetrace audit --baseline mcp-baseline.json --update -- npx my-server
   dyetrace audit --agent APP@1.2.3 --call 'lookup={"id": "7"}' -- ./server
+  dyetrace audit --through mcp-remote -- npx my-server
   dyetrace audit --config .vscode/mcp.json
   dyetrace audit --workspace .
   dyetrace audit --url http://localhost:3000/mcp --header 'Authorization: Bearer ...'`,
@@ -45,6 +46,7 @@ Rules:` + ruleList(),
 	flags.StringArrayVar(&o.recordings, "recording", nil, "audit this recording, or saved tools/list reply, in a `file`; may be repeated")
 	flags.StringVar(&o.Workspace, "workspace", "", "audit the instruction files and skills of the project in this `folder`")
 	flags.StringSliceVar(&o.Apps, "agent", nil, "only this `app[@version]`, or the group all, apps or sdks; may be repeated (default: see dyetrace apps)")
+	flags.StringSliceVar(&o.Through, "through", nil, "also run each app through this `gateway[@version]`, and say what more is lost; may be repeated")
 	flags.BoolVar(&o.Latest, "latest", false, "run the newest release of each app, in place of the newest that dyetrace has checked")
 	flags.StringVar(&o.Name, "name", "", "the `name` under which the apps get the server (default: from its own)")
 	flags.StringSliceVar(&o.Off, "disable", nil, "switch this `rule` off; may be repeated")

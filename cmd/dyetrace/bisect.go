@@ -42,6 +42,7 @@ With the same --out, releases that were run before are not run again.`,
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.Agents, "agent", nil, "the study's agent of this `name`")
 	flags.StringSliceVar(&options.Scenarios, "scenario", nil, "only the scenarios of this `name`; may be repeated")
+	flags.StringVar(&options.Gateway, "gateway", "", gatewayHelp)
 	flags.StringVar(&options.From, "from", "", "the older `version`")
 	flags.StringVar(&options.To, "to", "latest", "the newer `version`")
 	flags.BoolVar(&options.Trust, "trust", false, trustHelp)

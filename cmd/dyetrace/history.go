@@ -12,6 +12,8 @@ import (
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
+const gatewayHelp = "go through the releases of the agent's gateway of this `name`, and not of its app"
+
 func newHistory() *cobra.Command {
 	var options history.Options
 	cmd := &cobra.Command{
@@ -24,6 +26,7 @@ A change that is undone between two samples is missed; --every misses none.
 It exits 0 with a history, and 3 if a scenario ran on no release or a change could not be confirmed.`,
 		Example: `  dyetrace history STUDY --agent NAME --from 1.2.0
   dyetrace history STUDY --agent NAME --update --cache-limit 5GB
+  dyetrace history STUDY --agent NAME --gateway mcp-proxy-py --from 0.8.0
   dyetrace history STUDY --agent NAME --from 1.2.0 --to 1.9.3 --every --shard 1/4`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeStudy,
@@ -40,7 +43,7 @@ It exits 0 with a history, and 3 if a scenario ran on no release or a change cou
 				return err
 			}
 			if options.Update {
-				defer note("wrote " + study.HistoryPath(found.Agent))
+				defer note("wrote " + study.HistoryPath(history.FileName(found.Agent, options.Gateway)))
 			}
 			return reportHistory(cmd, found, options.Out)
 		},
@@ -52,6 +55,7 @@ It exits 0 with a history, and 3 if a scenario ran on no release or a change cou
 	flags.Lookup("shard").Usage = "only part `I/N` of the releases, with I from 1 to N"
 	flags.StringVar(&options.From, "from", "", "the oldest `version` (default: that of the earlier history)")
 	flags.StringVar(&options.To, "to", "latest", "the newest `version`")
+	flags.StringVar(&options.Gateway, "gateway", "", gatewayHelp)
 	flags.BoolVar(&options.Every, "every", false, "run every release")
 	flags.BoolVar(&options.Resume, "resume", false, "go on from the history in the folder, and run only what it lacks")
 	flags.BoolVar(&options.Update, "update", false, "go on from the history file beside the study, and write it")

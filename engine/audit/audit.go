@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"github.com/google/renameio/v2"
@@ -113,7 +114,26 @@ func newAuditJob(set *Servers, options Options) (*auditJob, error) {
 		}
 		j.plan.Servers = append(j.plan.Servers, assess.Recorded{Name: names[i], File: filepath.Base(path), Recording: r.Declared()})
 	}
-	return j, nil
+	return j, j.planThrough()
+}
+
+// planThrough adds the gateways to the plan.
+func (j *auditJob) planThrough() (err error) {
+	j.plan.Through, err = j.gateways()
+	switch {
+	case err != nil || len(j.Through) == 0:
+		return err
+	case len(j.plan.Servers) == 0:
+		return errors.New("--through needs a server")
+	case !j.plan.HasThrough():
+		return fmt.Errorf("%s can serve none of the apps; choose another with --agent", strings.Join(j.Through, " with "))
+	}
+	for _, server := range j.plan.Servers {
+		if transport := j.plan.TransportFor(server); transport != "" {
+			j.Logf("%s is offered over %s in all runs, since the gateway takes no %s server", server.Name, transport, cmp.Or(server.Transport, "stdio"))
+		}
+	}
+	return nil
 }
 
 // fileName is what tells a server's files from the others'. A lone server needs nothing.
@@ -171,7 +191,7 @@ func readHellos(dir string, s *study.Study) (map[string][]declaration.Hello, err
 	hellos := map[string][]declaration.Hello{}
 	for _, job := range jobs {
 		c, err := resultsdir.At(dir).Captures.Read(job.ID())
-		if errors.Is(err, os.ErrNotExist) {
+		if errors.Is(err, os.ErrNotExist) || len(job.Agent.Through) > 0 {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -226,7 +246,9 @@ func (j *auditJob) emit() error {
 func (j *auditJob) run(ctx context.Context, plan assess.Plan, options engine.Options) (assess.Assessment, error) {
 	generated, results, err := j.runOnce(ctx, plan, options)
 	for checked := 0; err == nil && ctx.Err() == nil; {
-		ofServers := slices.DeleteFunc(slices.Clone(results.Runs), func(run result.Run) bool { return assess.IsOfProject(run.Scenario) })
+		ofServers := slices.DeleteFunc(slices.Clone(results.Runs), func(run result.Run) bool {
+			return assess.IsOfProject(run.Scenario) || run.Scenario == assess.ThroughScenario
+		})
 		var reruns []assess.Rerun
 		if reruns, err = j.rerunsAfter(ctx, plan, ofServers[checked:]); err != nil || len(reruns) == 0 {
 			break

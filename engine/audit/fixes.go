@@ -19,7 +19,7 @@ func (j *auditJob) tryFixes(ctx context.Context, assessed assess.Assessment) (*r
 	options.Out, options.Resume, options.Overwrite = filepath.Join(j.Out, resultsdir.FixedName), false, true
 	run := func(servers []assess.Recorded) (assess.Assessment, error) {
 		plan := j.plan
-		plan.Servers = servers
+		plan.Servers, plan.Through = servers, nil
 		trial, err := j.run(ctx, plan, options)
 		return trial, errors.Join(err, context.Cause(ctx))
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Apps []string
 	// Workspace is the folder of a project whose instruction files and skills are audited too. With it, there need be no server.
 	Workspace string
+	// Through are gateways as "name" or "name@version", nearest to the app first. Each app is run through them as well as directly.
+	Through []string
 	// Name is what the apps call a lone server. Default: a word of its own name.
 	Name string
 	// Off lists the rules to leave out.
@@ -76,8 +78,30 @@ func (o Options) Check() error {
 	if _, err := o.project(); err != nil {
 		return err
 	}
+	if _, err := o.gateways(); err != nil {
+		return err
+	}
 	_, err := o.targets()
 	return err
+}
+
+func (o Options) gateways() (gateways []*recipe.Recipe, err error) {
+	book := recipe.NewBook()
+	for _, named := range o.Through {
+		if name, _, _ := strings.Cut(named, "@"); !book.IsGateway(name) {
+			return nil, fmt.Errorf("there is no gateway %q%s", name, suggest.Hint(name, recipe.Gateways()))
+		}
+		releases, err := engine.ParseReleases([]string{named})
+		if err != nil {
+			return nil, err
+		}
+		gateway, err := book.Read(releases[0].App, recipe.Settings{Version: releases[len(releases)-1].Version})
+		if err != nil {
+			return nil, err
+		}
+		gateways = append(gateways, gateway)
+	}
+	return gateways, nil
 }
 
 // checkEmit refuses to emit over files, unless that is allowed.
@@ -143,6 +167,9 @@ func (o Options) targets() (releases []assess.Target, err error) {
 	}
 	book := recipe.NewBook()
 	for _, release := range parsed {
+		if book.IsGateway(release.App) {
+			return nil, fmt.Errorf("%s is a gateway; name it with --through", release.App)
+		}
 		rendered, err := book.Read(release.App, recipe.Settings{Version: release.Version, Terminal: o.Terminal})
 		if err != nil {
 			return nil, err

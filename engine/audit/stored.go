@@ -34,6 +34,10 @@ func assessResults(s *study.Study, results *result.Results, startups map[string]
 		}
 		scenario := scenarios[run.Scenario]
 		latest := assess.Run{Run: run, Recipe: rendered, Servers: scenario.ServersFor(&study.Agent{Name: run.Agent})}
+		if run.Scenario == assess.ThroughScenario {
+			subject.Through = append(subject.Through, latest)
+			continue
+		}
 		if len(scenario.Workspaces) > 0 {
 			subject.Project = cmp.Or(subject.Project, &assess.Project{Workspace: scenario.Workspaces[0], LeftOut: uncopied, Runs: map[string][]assess.Run{}})
 			subject.Project.Runs[run.Agent] = append(subject.Project.Runs[run.Agent], latest)

@@ -37,13 +37,13 @@ func (h *historian) newCacheRoom() (*cacheRoom, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := h.study.Loaded().Recipes.Read(h.agent.App, h.agent.Settings())
+	r, err := h.study.Loaded().Recipes.Read(h.history.App, h.settings)
 	if err != nil {
 		return nil, err
 	}
 	room := &cacheRoom{cache: cache, limit: h.CacheLimit, log: h.Logf, largest: int64(r.Megabytes) * humanize.MByte, sizes: map[string]int64{}, used: map[string]int{}}
 	room.spare = func(release *install.Installed) bool {
-		return release.App == r.App && slices.Contains(h.history.Releases, release.Version) && release.Version != h.agent.Version && !slices.Contains(r.Tested, release.Version)
+		return release.App == r.App && slices.Contains(h.history.Releases, release.Version) && release.Version != h.settings.Version && !slices.Contains(r.Tested, release.Version)
 	}
 	total, removable, err := room.survey("")
 	for _, release := range removable {

@@ -1,4 +1,4 @@
-// Package history runs one agent of a study on release after release of its app, to find where it changes.
+// Package history runs one agent of a study on release after release of its app or of a gateway, to find where it changes.
 package history
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/dyetrace/dyetrace/engine"
+	"github.com/dyetrace/dyetrace/engine/internal/app/recipe"
 	"github.com/dyetrace/dyetrace/engine/internal/store/trials"
 	"github.com/dyetrace/dyetrace/engine/internal/study"
 	"github.com/dyetrace/dyetrace/engine/result"
@@ -25,6 +26,8 @@ type Options struct {
 	engine.Options
 	// From may be "" if there is an earlier history to go on with. To may be "latest".
 	From, To string
+	// Gateway names one of the agent's gateways, whose releases are gone through in place of the app's.
+	Gateway string
 	// Every runs all releases, where by default they are sampled. Retry runs those again that gave only errors.
 	Every, Retry bool
 	// Update goes on from the history file beside the study, and writes it.
@@ -36,9 +39,12 @@ type Options struct {
 // historian runs one agent's scenarios on release after release.
 type historian struct {
 	Options
-	study   *engine.Study
-	agent   *study.Agent
-	history *trials.History
+	study *engine.Study
+	agent *study.Agent
+	// settings are those of the app or gateway that varies, and key stands for it in Options.Versions.
+	settings recipe.Settings
+	key      string
+	history  *trials.History
 	// files are written after each release, so that an interrupted history loses nothing.
 	files []string
 }
@@ -83,22 +89,26 @@ func (h *historian) begin() error {
 		return errors.New("name one agent with --agent, and no group of several")
 	}
 	h.agent = jobs[0].Agent
+	own := h.study.Loaded()
+	subject, err := h.chooseSubject()
+	if err != nil {
+		return err
+	}
+	h.history = &trials.History{
+		Study: study.BaseName(own.Location.Shown), Title: own.Title, Agent: h.agent.Name, App: subject.App, AppTitle: subject.Title,
+		OfGateway: h.Gateway != "", Setup: subject.Setup, Method: result.Method, Packages: map[string]result.Package{},
+	}
+	h.history.Setup.Packages = "" // each release gets its own
 	if h.Update {
 		if err := h.study.CheckUpdate(); err != nil {
 			return err
 		}
-		h.files = append(h.files, h.study.HistoryPath(h.agent.Name))
+		h.files = append(h.files, h.study.HistoryPath(FileName(h.agent.Name, h.Gateway)))
 	}
-	own := h.study.Loaded()
-	h.history = &trials.History{
-		Study: study.BaseName(own.Location.Shown), Title: own.Title, Agent: h.agent.Name, App: h.agent.App, AppTitle: own.AppTitles()[h.agent.App],
-		Setup: h.agent.Setup(), Method: result.Method, Packages: map[string]result.Package{},
-	}
-	h.history.Setup.Packages = "" // each release gets its own
 	for _, job := range jobs {
 		if job.Repeat == 1 && !job.Scenario.Live {
 			h.history.Scenarios = append(h.history.Scenarios, &trials.Scenario{
-				Scenario: job.Scenario.Describe(), Inputs: job.Scenario.Basis(h.agent), Trials: map[string]*trials.Trial{},
+				Scenario: job.Scenario.Describe(), Inputs: job.Scenario.Basis(h.agent, h.Gateway), Trials: map[string]*trials.Trial{},
 			})
 		}
 	}
@@ -106,6 +116,30 @@ func (h *historian) begin() error {
 		return errors.New("all the chosen scenarios need a live model, and a history is made with the scripted one")
 	}
 	return nil
+}
+
+// FileName is what a history's file beside its study is named after. gateway is "" for a history of the app.
+func FileName(agent, gateway string) string {
+	if gateway == "" {
+		return agent
+	}
+	return agent + "-through-" + gateway
+}
+
+// chooseSubject settles whose releases vary, and describes that app or gateway.
+func (h *historian) chooseSubject() (result.Agent, error) {
+	own := h.study.Loaded()
+	title := own.AppTitles()[h.agent.App]
+	if h.Gateway == "" {
+		h.settings, h.key = h.agent.Settings(), h.agent.Name
+		return result.Agent{App: h.agent.App, Title: title, Setup: h.agent.Setup()}, nil
+	}
+	at := slices.IndexFunc(h.agent.Through, func(hop *study.Hop) bool { return hop.Gateway == h.Gateway })
+	if at < 0 {
+		return result.Agent{}, fmt.Errorf("agent %q does not go through %q", h.agent.Name, h.Gateway)
+	}
+	h.settings, h.key = h.agent.Through[at].Settings(), h.agent.VersionKey(h.agent.Through[at])
+	return own.DescribeGateway(h.agent, h.agent.Through[at], title), nil
 }
 
 // try runs some scenarios on a release, in a new folder.
@@ -126,7 +160,7 @@ func (h *historian) try(ctx context.Context, release string, scenarios []string)
 // run makes the runs of a release in a folder, and enters them into the history unless ctx has ended.
 func (h *historian) run(ctx context.Context, release string, scenarios []string, dir string) (*result.Results, error) {
 	options := h.Options.Options
-	options.Selection, options.Versions = engine.Selection{Agents: []string{h.agent.Name}, Scenarios: scenarios}, map[string]string{h.agent.Name: release}
+	options.Selection, options.Versions = engine.Selection{Agents: []string{h.agent.Name}, Scenarios: scenarios}, map[string]string{h.key: release}
 	options.Out, options.Resume, options.Progress = dir, !options.Overwrite, nil
 	results, err := h.study.Run(ctx, options)
 	if err == nil && ctx.Err() == nil {

@@ -67,7 +67,7 @@ func (h *historian) readEarlier() (*trials.History, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if err == nil && (earlier.Agent != h.agent.Name || earlier.App != h.agent.App) {
+		if err == nil && (earlier.Agent != h.agent.Name || earlier.App != h.history.App) {
 			err = fmt.Errorf("%s is the history of agent %q on %s", path, earlier.Agent, earlier.App)
 		} else if err == nil && i == 0 && !madeBy(h.study, h.Out, earlier) {
 			err = fmt.Errorf("%s holds the history of another study, %q; name another folder, or pass --overwrite to replace it", h.Out, earlier.Title)
@@ -106,7 +106,7 @@ func (h *historian) releasesBetween(ctx context.Context, from, to string) ([]str
 	if !study.ValidVersion(from) || !study.ValidVersion(to) {
 		return nil, errors.New(`--from and --to take an exact version, or "latest"`)
 	}
-	r, err := h.study.Loaded().Recipes.Read(h.agent.App, recipe.Settings{Model: h.agent.Model})
+	r, err := h.study.Loaded().Recipes.Read(h.history.App, recipe.Settings{Model: h.settings.Model})
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (h *historian) releasesBetween(ctx context.Context, from, to string) ([]str
 				return nil, &engine.BrokenOff{Cause: err}
 			}
 		}
-		if r, err := h.study.Loaded().Recipes.Read(h.agent.App, recipe.Settings{Version: end, Model: h.agent.Model}); err != nil || r.Refusal() != nil {
+		if r, err := h.study.Loaded().Recipes.Read(h.history.App, recipe.Settings{Version: end, Model: h.settings.Model}); err != nil || r.Refusal() != nil {
 			return nil, cmp.Or(err, r.Refusal())
 		}
 		ends = append(ends, semver.MustParse(end))

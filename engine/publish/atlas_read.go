@@ -40,9 +40,11 @@ func readAtlas(dir string, manifest *site.Manifest) (*result.Atlas, []string, er
 			return nil, nil, err
 		}
 	}
-	slices.SortFunc(r.Clients, func(a, b result.Client) int {
-		return cmp.Or(strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), strings.Compare(a.App, b.App))
-	})
+	for _, list := range [][]result.Client{r.Clients, r.Gateways} {
+		slices.SortFunc(list, func(a, b result.Client) int {
+			return cmp.Or(strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), strings.Compare(a.App, b.App))
+		})
+	}
 	return &r.Atlas, r.conflicts, nil
 }
 
@@ -77,15 +79,22 @@ func (r *atlasReader) readStudy(name string) error {
 		}
 		r.Behaviours, r.scenarios[b] = append(r.Behaviours, b), scenario
 		for _, run := range part.Runs {
-			r.addClient(run.App, page.Titles[run.App])
+			r.addClient(run.App, page.Titles[run.App], false)
+			for _, gateway := range run.Gateways {
+				r.addClient(gateway.Name, gateway.Title, true)
+			}
 		}
 	}
 	return nil
 }
 
-func (r *atlasReader) addClient(app, title string) {
-	if !slices.ContainsFunc(r.Clients, func(client result.Client) bool { return client.App == app }) {
-		r.Clients = append(r.Clients, result.Client{ID: study.Slug(app), App: app, Title: cmp.Or(title, app)})
+func (r *atlasReader) addClient(app, title string, isGateway bool) {
+	list := &r.Clients
+	if isGateway {
+		list = &r.Gateways
+	}
+	if !slices.ContainsFunc(*list, func(client result.Client) bool { return client.App == app }) {
+		*list = append(*list, result.Client{ID: study.Slug(app), App: app, Title: cmp.Or(title, app), IsGateway: isGateway})
 	}
 }
 
@@ -96,7 +105,7 @@ func (r *atlasReader) readHistory(name string) error {
 	}
 	published, studyName := result.PublishedHistory{History: h, Path: name}, study.Slug(study.BaseName(h.Study))
 	r.Histories = append(r.Histories, published)
-	r.addClient(h.App, h.AppTitle)
+	r.addClient(h.App, h.AppTitle, h.OfGateway)
 	for i, found := range h.Scenarios {
 		id := behaviourID(studyName, found.Name)
 		at := slices.IndexFunc(r.Behaviours, func(b *result.Behaviour) bool { return b.ID == id })
@@ -119,12 +128,12 @@ func (r *atlasReader) conflict(b *result.Behaviour, line result.ReleaseLine) str
 		return ""
 	}
 	at := slices.IndexFunc(scenario.Agents, func(agent *study.Agent) bool { return agent.Name == line.Agent })
-	if at < 0 || scenario.Basis(scenario.Agents[at]) != line.Found.Inputs {
+	if at < 0 || scenario.Basis(scenario.Agents[at], line.Gateway()) != line.Found.Inputs {
 		return "is of another version of the study than its results; run `dyetrace history` again"
 	}
 	observed := findings.From(b.Page.Results)
 	for _, cell := range b.Page.Results.Cells() {
-		release := slices.Index(line.Releases, cell.Runs[0].Version)
+		release := slices.Index(line.Releases, cell.Runs[0].VersionOf(line.App))
 		if cell.Agent != line.Agent || release < 0 || len(cell.Valid()) < len(cell.Runs) || !line.Found.Standings[release].IsKnown() {
 			continue
 		}

@@ -9,6 +9,8 @@ type Agent struct {
 	// Title is the app's real name.
 	Title string `json:"title"`
 	Setup Setup  `json:"setup,omitzero"`
+	// Gateway is the agent as an answer about its gateway has it, with that gateway as the App. It is nil unless there is exactly one.
+	Gateway *Agent `json:"gateway,omitempty"`
 }
 
 // Setup is how an agent departs from its recipe's defaults.
@@ -23,6 +25,9 @@ type Setup struct {
 	Packages string `json:"packages,omitempty"`
 	// Through has the gateways on the way, as Facts.Through does.
 	Through string `json:"through,omitempty"`
+	// These two are only a gateway's: the client that it served, and such as "over http" or "to google".
+	Serving string `json:"serving,omitempty"`
+	Way     string `json:"way,omitempty"`
 	// Own is the agent's name if it has arguments, variables, files or remote replies of the study's own.
 	Own string `json:"own,omitempty"`
 	// Live is true only of runs in which a real model answered.
@@ -46,6 +51,8 @@ func (s Setup) Besides(other Setup) string {
 	say(s.NoWait != other.NoWait, s.NoWait, "when not told to wait for its servers", "when told to wait for its servers")
 	say(s.Packages != other.Packages, s.Packages != "", s.Packages, "with its usual packages")
 	say(s.Through != other.Through, s.Through != "", "through "+s.Through, "with no gateway")
+	say(s.Serving != other.Serving, s.Serving != "", "for "+s.Serving, "for any client")
+	say(s.Way != other.Way, s.Way != "", s.Way, "with its usual transport")
 	say(s.Own != other.Own, s.Own != "", "as the study sets up "+s.Own, "with no settings of the study's own")
 	say(s.Live != other.Live, s.Live, "with a live model", "with the scripted model")
 	return strings.Join(phrases, ", ")

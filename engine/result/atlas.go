@@ -10,10 +10,14 @@ type Atlas struct {
 	Behaviours []*Behaviour
 	Histories  []PublishedHistory
 	Clients    []Client
+	Gateways   []Client
 }
 
-// Client is an app or an SDK that some study or history is about. Its ID is safe as a file's name.
-type Client struct{ ID, App, Title string }
+// Client is an app, an SDK or a gateway that some study or history is about. Its ID is safe as a file's name.
+type Client struct {
+	ID, App, Title string
+	IsGateway      bool
+}
 
 // PublishedHistory is a history, and its file's path in the site.
 type PublishedHistory struct {

@@ -33,7 +33,7 @@ func (a *Atlas) Questions() (all []*AtlasQuestion) {
 				asked.Add(question, reading)
 			}
 			for _, line := range b.Lines {
-				if answers := line.Answers(question.Name); answers.newest() != nil {
+				if answers := line.Answers(question.Name); answers.newest() != nil && line.OfGateway == question.OfGateways {
 					q.Lines = append(q.Lines, answers)
 				}
 			}

@@ -119,6 +119,17 @@ type AuditAgent struct {
 	Cause  string `json:"cause,omitempty"`
 	// Tokens are estimates. Its Results are by tool. It is nil unless the status is OK.
 	Tokens *Tokens `json:"tokens"`
+	// Through is nil unless the app was also run through gateways.
+	Through *AuditThrough `json:"through,omitempty"`
+}
+
+// AuditThrough is an app's run through the gateways. Losses counts what it loses on top of the direct run.
+type AuditThrough struct {
+	Gateways string `json:"gateways"`
+	Run      string `json:"run"`
+	Status   Status `json:"status"`
+	Cause    string `json:"cause,omitempty"`
+	Losses   int    `json:"losses"`
 }
 
 // Series is the app with its major version, such as "app@2".
@@ -204,7 +215,7 @@ func (a *Audit) Name(app string) string { return cmp.Or(a.Titles[app], app) }
 // Release is an app's name with a version.
 func (a *Audit) Release(app, version string) string { return a.Name(app) + " " + version }
 
-// Untold lists the apps for which there is no telling. One that could reach none of the servers has lost them, and is not listed.
+// Untold lists the apps for which there is no telling, directly or through the gateways. One that could reach none of the servers has lost them, and is not listed.
 func (a *Audit) Untold() (agents []AuditAgent) {
 	for _, agent := range a.Agents {
 		lost := 0
@@ -214,6 +225,9 @@ func (a *Audit) Untold() (agents []AuditAgent) {
 			}
 		}
 		if agent.Status != OK && lost < max(1, len(a.Servers)) {
+			agents = append(agents, agent)
+		} else if through := agent.Through; agent.Status == OK && through != nil && through.Status != OK {
+			agent.Run, agent.Status, agent.Cause = through.Run, through.Status, "through "+through.Gateways+": "+through.Cause
 			agents = append(agents, agent)
 		}
 	}

@@ -13,6 +13,8 @@ type Evidence struct {
 	Definitions map[string]*Excerpt
 	// Output is the end of what the app printed.
 	Output string
+	// GatewayOutput is the same for each gateway that printed anything, by its name.
+	GatewayOutput map[string]string
 	// Screens are those of a run in the terminal.
 	Screens []Screen
 	// Source is the program that drove an SDK, and nil for any other app.
@@ -37,7 +39,7 @@ const (
 	LaneOther = "other"
 	LaneUser  = "user"
 	// LaneGateway is the app's side of a gateway.
-	LaneGateway = "gateway"
+	LaneGateway = "hop"
 )
 
 // Event is one MCP request or one HTTP request of the app's.

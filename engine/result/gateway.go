@@ -15,10 +15,23 @@ type Gateway struct {
 	// Provider is whom it called for the model, and "" if it stood before the servers.
 	Provider string `json:"provider,omitempty"`
 	// These are as in Facts.
+	Released         string `json:"released,omitempty"`
+	AsOf             string `json:"asOf,omitempty"`
+	Library          string `json:"library,omitempty"`
 	Package          string `json:"package"`
 	Integrity        string `json:"integrity"`
 	RuntimePackage   string `json:"runtimePackage,omitempty"`
 	RuntimeIntegrity string `json:"runtimeIntegrity,omitempty"`
+}
+
+// VersionOf is that of the run's gateway with a name, or else of its app.
+func (r *Run) VersionOf(name string) string {
+	for _, gateway := range r.Gateways {
+		if gateway.Name == name {
+			return gateway.Version
+		}
+	}
+	return r.Version
 }
 
 // Passage is a string on both sides of the hop that lost it.

@@ -13,7 +13,9 @@ type History struct {
 	Agent    string `json:"agent"`
 	App      string `json:"app"`
 	AppTitle string `json:"appTitle"`
-	Setup    Setup  `json:"setup,omitzero"`
+	// OfGateway says that App is one of the agent's gateways.
+	OfGateway bool  `json:"ofGateway,omitempty"`
+	Setup     Setup `json:"setup,omitzero"`
 	// Method is that of the release which made the history.
 	Method int `json:"method,omitempty"`
 	// Shard is "I/N" if these are the releases of one shard. Complete is false if the search was cut short.
@@ -103,4 +105,12 @@ func (h *History) Conclusive() bool {
 	return h.Complete && !slices.ContainsFunc(h.Scenarios, func(s ScenarioHistory) bool {
 		return len(s.Stretches) == 0 || slices.ContainsFunc(s.Changes, func(c ReleaseChange) bool { return c.Kind == Unconfirmed })
 	})
+}
+
+// Gateway is the one whose releases the history goes through, or "" if they are an app's.
+func (h *History) Gateway() string {
+	if h.OfGateway {
+		return h.App
+	}
+	return ""
 }

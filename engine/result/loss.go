@@ -37,6 +37,8 @@ type AuditLoss struct {
 	// of the two an app keeps can depend on which server connects first.
 	Collision string `json:"collision,omitempty"`
 	Rule      string `json:"rule"`
+	// By is the hop at fault, as in TextSeen.LostAt, for a loss that only the run through the gateways has.
+	By string `json:"by,omitempty"`
 	// Cause is what the runs show about why, and Fix is the advice for that cause.
 	Cause string `json:"cause"`
 	Fix   string `json:"fix"`
@@ -47,7 +49,7 @@ type AuditLoss struct {
 	// Call is arguments on which the server's schema and the declaration disagree, in the way that Effect says.
 	Call   json.RawMessage `json:"call,omitempty"`
 	Effect Effect          `json:"effect,omitempty"`
-	// OfResult says that only a recorded call shows the loss. Run is the run that ended, for a crash, and the one that shows a project's loss.
+	// OfResult says that only a recorded call shows the loss. Run is the run that ended, for a crash, and the one that shows a project's or a gateway's loss.
 	OfResult bool   `json:"ofResult,omitempty"`
 	Run      string `json:"run,omitempty"`
 	// These are a text's or a result's, as in AuditText.

@@ -13,6 +13,8 @@ type Question struct {
 	Name  string `json:"name"`
 	Topic string `json:"topic,omitempty"`
 	Ask   string `json:"ask"`
+	// OfGateways says that each answer is that of an agent's gateway, and not of its client.
+	OfGateways bool `json:"ofGateways,omitempty"`
 	// Table is the title of the table in which an atlas shows it, in a column with Heading. Both may be "".
 	Table   string `json:"table,omitempty"`
 	Heading string `json:"column,omitempty"`
@@ -23,6 +25,14 @@ type Question struct {
 	// Markers are those that the answers look at. OnScreen says that they are about what the person is shown.
 	Markers  []string `json:"markers,omitempty"`
 	OnScreen bool     `json:"onScreen,omitempty"`
+}
+
+// Subject is what gives the answers: "client" or "gateway".
+func (q Question) Subject() string {
+	if q.OfGateways {
+		return "gateway"
+	}
+	return "client"
 }
 
 // Answered is what one run makes of a question. It has either Answer or Untold.

@@ -59,6 +59,9 @@ func (r *Results) Readings(scenario Scenario) map[string][]Reading {
 				continue
 			}
 			reading := Reading{Agent: r.Agents[at], Version: run.Version, Released: run.Released, Answered: answered, Run: run.ID}
+			if own := r.Agents[at].Gateway; question.OfGateways && own != nil && len(run.Gateways) == 1 {
+				reading.Agent, reading.Version, reading.Released = *own, run.Gateways[0].Version, run.Gateways[0].Released
+			}
 			reading.Setup.Live = run.Mode == Live
 			if spread := spreadOf(valid, question.Name); spread != "" {
 				reading.Answered, reading.Spread = Answered{Answer: Varies}, spread

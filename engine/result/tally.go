@@ -17,7 +17,7 @@ type Tally struct {
 	Groups []AnswerGroup
 	// Untold are the clients that were asked, and have no answer.
 	Untold []ClientAnswer
-	// Shared is the setup of every client's answer, if they all have the same.
+	// Shared is the setup of every client's answer, if they all have the same, and else at most the client that all gateways served.
 	Shared Setup
 }
 
@@ -54,6 +54,8 @@ func NewTally(question Question, readings []Reading) Tally {
 	}
 	if len(clients) > 0 && !slices.ContainsFunc(clients, func(client ClientAnswer) bool { return client.Setup != clients[0].Setup }) {
 		t.Shared = clients[0].Setup
+	} else if len(clients) > 0 && !slices.ContainsFunc(clients, func(client ClientAnswer) bool { return client.Setup.Serving != clients[0].Setup.Serving }) {
+		t.Shared.Serving = clients[0].Setup.Serving
 	}
 	for i, group := range t.Groups {
 		t.Groups[i].Text = withFigures(group.Answer, group.figureRange)

@@ -21,6 +21,8 @@ type Subject struct {
 	Script        []script.Step
 	// Runs has the last run of each app on the servers or, if there are none, its first on the project.
 	Runs []Run
+	// Through has each app's run through the gateways, if the audit has any.
+	Through []Run
 	// Project may be nil.
 	Project *Project
 }
@@ -90,6 +92,7 @@ func Assess(subject Subject, off []string) Assessment {
 			assessment.add(v, off)
 		}
 	}
+	assessment.addThrough(subject, off)
 	var projectVisits []*projectVisit
 	if subject.Project != nil {
 		projectVisits = subject.Project.add(out, subject.Runs, off)
@@ -155,8 +158,8 @@ func (a *Assessment) apply(r Rule, auditors []*auditor, visits []*projectVisit) 
 	case projectChecks[r.ID] != nil:
 		finding.Evidence = a.ofProject(projectChecks[r.ID], visits)
 	case len(auditors) == 0:
-	// These two are about all servers together.
-	case r.ID == ruleSharedName || r.ID == ruleUnchecked:
+	// These are about all servers together.
+	case r.ID == ruleSharedName || r.ID == ruleUnchecked || r.ID == ruleGatewayPasses:
 		finding.Evidence = r.check(auditors[0])
 	default:
 		for _, server := range auditors {

@@ -16,20 +16,22 @@ type Rule struct {
 
 // The rules that other code refers to.
 const (
-	ruleTransport    = "transport-refused"
-	ruleRefused      = "server-refused"
-	ruleProvider     = "provider-limit"
-	ruleCrash        = "ends-client"
-	ruleArguments    = "arguments-changed"
-	ruleResultCut    = "result-cut"
-	ruleResultBlock  = "result-block-lost"
-	ruleUnchecked    = "provider-not-checked"
-	ruleSharedName   = "shared-tool-name"
-	ruleInstructions = "instructions-lost"
-	ruleDescription  = "description-lost"
-	ruleParameter    = "parameter-lost"
-	ruleDropped      = "tool-dropped"
-	ruleMerged       = "tool-merged"
+	ruleTransport     = "transport-refused"
+	ruleRefused       = "server-refused"
+	ruleProvider      = "provider-limit"
+	ruleCrash         = "ends-client"
+	ruleArguments     = "arguments-changed"
+	ruleResultCut     = "result-cut"
+	ruleResultBlock   = "result-block-lost"
+	ruleUnchecked     = "provider-not-checked"
+	ruleSharedName    = "shared-tool-name"
+	ruleInstructions  = "instructions-lost"
+	ruleDescription   = "description-lost"
+	ruleParameter     = "parameter-lost"
+	ruleDropped       = "tool-dropped"
+	ruleMerged        = "tool-merged"
+	ruleGatewayPasses = "gateways-lose-nothing"
+	ruleOnTheWay      = "lost-on-the-way"
 )
 
 // Rules lists all rules, worst first.
@@ -46,6 +48,7 @@ var rules = []Rule{
 	{ruleRefused, result.Loss, "Some apps give up after the handshake, so nothing of the server reaches the model.", gaveUp(nil).fix, nil},
 	{ruleProvider, result.Loss, "A request breaks its provider's limits, so the provider refuses all of it.", "Keep within the limits on tools, names, schemas and images.", nil},
 	{ruleCrash, result.Loss, "A tool or a result ends some apps.", "See the app's error.", nil},
+	{ruleOnTheWay, result.Loss, "More is lost through the gateways than on a direct connection.", "Try another release of the gateway, or connect directly.", nil},
 	{ruleDropped, result.Loss, "Some tools never reach the model.", "Use plain names and object schemas, and list all tools on one page.", nil},
 	{ruleMerged, result.Loss, "Some tools end up under another tool's name.", sharedName.fix, nil},
 	{ruleArguments, result.Loss, "Some apps tell the model of other calls than the server accepts.", "Use plain types, lists and objects.", nil},
@@ -146,6 +149,7 @@ var rules = []Rule{
 	},
 
 	{ruleUnchecked, result.Info, "Some apps talk to a provider whose limits dyetrace does not know, so it may refuse their requests.", "", (*auditor).uncheckedLimits},
+	{ruleGatewayPasses, result.Info, "Some apps lose nothing more through the gateways than on a direct connection.", "", (*auditor).passedThrough},
 	{"tools-by-client", result.Info, "The server lists other tools for some apps. Each app was audited on its own list.", "", (*auditor).ownViews},
 	{"text-altered", result.Info, "Some apps normalise text or take invisible characters out. All of it arrives.", "", (*auditor).alteredTexts},
 	{"tool-withheld", result.Info, "Some apps keep tools from the model, as the server asks.", "", func(a *auditor) []string { return a.toolsWith(result.ToolWithheld) }},

@@ -64,6 +64,8 @@ type Plan struct {
 	// Project is nil unless a project's files are audited.
 	Project  *workspace.Snapshot
 	Releases []Target
+	// Through has the gateways with which each release is run a second time, nearest first.
+	Through []*recipe.Recipe
 	// Off lists the rules to leave out. Deadline is 0 for the default.
 	Off      []string
 	Deadline time.Duration
@@ -93,13 +95,20 @@ func (p Plan) Study() ([]byte, error) {
 	}
 	line("}\n")
 	for _, server := range p.Servers {
-		line("servers: %s: {\nrecording: %s\n}", quote(server.Name), quote(server.File))
+		line("servers: %s: {\nrecording: %s", quote(server.Name), quote(server.File))
+		if transport := p.TransportFor(server); transport != "" {
+			line("transport: %s", quote(transport))
+		}
+		line("}")
 	}
 	if len(p.Servers) > 0 {
 		p.writeServers(line)
 	}
 	if p.Project != nil {
 		p.writeProject(line)
+	}
+	if p.HasThrough() {
+		p.writeThrough(line)
 	}
 	return format.Source([]byte(out.String()), format.Simplify())
 }

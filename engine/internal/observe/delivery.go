@@ -3,6 +3,7 @@ package observe
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
@@ -66,10 +67,15 @@ func (c *conversation) carries(d delivery, in *sample) bool {
 	if in.Place != wire.Result || repeatsToolName(in.Text) {
 		return false
 	}
-	if c.observer.capture.Run.Mode == result.Scripted && in.Call != "" {
+	if c.observer.capture.Run.Mode == result.Scripted && d.knows(in.Call) {
 		return in.Answers(d.calls...)
 	}
 	return in.first == d.next
+}
+
+// knows reports whether the script could have noted an id. A capture of an earlier release has "" for a result without one.
+func (d delivery) knows(id string) bool {
+	return id != "" && (d.calls[0] != "" || !strings.HasPrefix(id, wire.Unnamed))
 }
 
 // callsOf lists the ids of the scripted calls that led to a delivery. Of those that were made together, they are the ones that reached its tool.

@@ -21,7 +21,12 @@ func Evidence(c *capture.Capture, options Options) *result.Evidence {
 	if err != nil {
 		o = &observer{capture: c, main: &conversation{}}
 	}
-	evidence.Timeline = o.timeline()
+	evidence.Timeline, evidence.GatewayOutput = o.timeline(), map[string]string{}
+	for _, hop := range c.Hops {
+		if hop.Output != "" {
+			evidence.GatewayOutput[hop.Name] = hop.Output
+		}
+	}
 	for _, screen := range c.Screens {
 		evidence.Screens = append(evidence.Screens, result.Screen{Seconds: shown.Seconds(screen.At), Step: screen.Step, Answer: string(screen.Answer), Text: screen.Text})
 	}

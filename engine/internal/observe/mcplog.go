@@ -113,7 +113,13 @@ func (l *mcpLog) add(event capture.Event) {
 // pair takes in a request, or gives a response or a cancellation to the latest request with its id.
 func (l *mcpLog) pair(m *capture.Message, byKey map[requestKey][]*mcpRequest) {
 	latest := func(fromApp bool, id jsondoc.Doc) *mcpRequest {
-		if requests := byKey[requestKey{fromApp, m.Connection, id}]; len(requests) > 0 {
+		requests := byKey[requestKey{fromApp, m.Connection, id}]
+		for _, request := range slices.Backward(requests) {
+			if m.Post == request.Post {
+				return request
+			}
+		}
+		if len(requests) > 0 { // a cancellation, or an answer of the app's, comes in a POST of its own
 			return requests[len(requests)-1]
 		}
 		return &mcpRequest{}
@@ -146,7 +152,7 @@ func (l *mcpLog) endBy(event capture.Event, named []*mcpRequest) {
 		}
 	case capture.Unanswered, capture.Abandoned:
 		for _, request := range slices.Backward(named) {
-			if request.At <= event.At {
+			if request.At <= event.At && request.Post == event.Post {
 				request.closeAt(event)
 				return
 			}

@@ -71,8 +71,8 @@ func (c *conversation) shownAt(at place) (texts []string) {
 		}
 		// The Gemini format can hold a result's numbers as JSON, outside any text.
 		for _, part := range c.distinctParts {
-			for _, response := range gjson.Get(part.Raw, "parts.#.functionResponse").Array() {
-				if (wire.Text{Call: response.Get("id").Str}).Answers(d.calls...) {
+			for i, response := range gjson.Get(part.Raw, "[parts.#.functionResponse,parts.#.function_response].@flatten").Array() {
+				if i < len(part.Results) && (wire.Text{Call: part.Results[i]}).Answers(d.calls...) {
 					for _, number := range declaration.Numbers(jsondoc.Doc(response.Raw), declaration.Source{}) {
 						texts = append(texts, number.Value)
 					}

@@ -56,7 +56,7 @@ func (f found) glimpse(of *source) result.Glimpse {
 		return result.Glimpse{}
 	}
 	return result.Glimpse{
-		Where: fmt.Sprintf("request %d, at %s", in.first.number, in.partPath+in.Path), Seconds: in.first.exchange.At.Seconds(),
+		Where: fmt.Sprintf("%s of request %d", in.partPath+in.Path, in.first.number), Seconds: in.first.exchange.At.Seconds(),
 		Kept: f.fullest.Kept, Text: head(in.Value[f.fullest.Spans[0][0]:], min(glimpseLength, utf8.RuneCountInString(of.Value))),
 	}
 }

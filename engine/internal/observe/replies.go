@@ -52,5 +52,5 @@ func resultTexts(r *request, call string) (texts []string) {
 
 // repeatsToolName reports whether a text is the tool's name, which the Gemini format puts into each result, and Chat Completions may.
 func repeatsToolName(text wire.Text) bool {
-	return strings.HasSuffix(text.Path, "functionResponse.name") || text.Path == ".name"
+	return strings.HasSuffix(text.Path, "functionResponse.name") || strings.HasSuffix(text.Path, "function_response.name") || text.Path == ".name"
 }

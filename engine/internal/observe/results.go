@@ -60,7 +60,7 @@ func (r *resultReader) readReply(c *conversation, d delivery) {
 	var raw, taken []string
 	for at, part := range c.distinctParts {
 		for _, id := range part.Results {
-			answers := (wire.Text{Call: id}).Answers(d.calls...) || at == d.next && (id == "" || len(d.calls) == 0)
+			answers := (wire.Text{Call: id}).Answers(d.calls...) || at == d.next && !d.knows(id)
 			// An app that moves its cache mark makes the same part look new.
 			if answers && !slices.Contains(taken, id) {
 				raw, taken = append(raw, part.Raw), append(taken, id)

@@ -132,14 +132,20 @@ func (b *bridge) start(transport string) (*gatewayProcess, error) {
 	return p, nil
 }
 
+// channel is what a message travels on, as in capture.Message.
+type channel struct {
+	connection string
+	post       int64
+}
+
 // log records a message before it is passed on. One that is not JSON becomes a JSON string.
-func (b *bridge) log(text string, fromApp bool, connection string) {
+func (b *bridge) log(text string, fromApp bool, on channel) {
 	message := jsondoc.Doc(text)
 	if !gjson.Valid(text) {
 		message = jsondoc.Of(text)
 	}
 	b.recorder.Edit(len(message), func(*capture.Capture) {
-		b.hop.MCP = append(b.hop.MCP, &capture.Message{At: b.recorder.Now(), Server: b.behind.name, FromApp: fromApp, Body: message, Connection: connection})
+		b.hop.MCP = append(b.hop.MCP, &capture.Message{At: b.recorder.Now(), Server: b.behind.name, FromApp: fromApp, Body: message, Connection: on.connection, Post: on.post})
 	})
 	if !fromApp && message.Get("result").Exists() {
 		b.answered.Store(true)

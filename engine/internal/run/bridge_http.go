@@ -14,13 +14,11 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
 
-const sessionHeader = "Mcp-Session-Id"
-
 // forwardTo passes requests to a gateway that listens. All servers share the app's one
 // port, so any other path that the gateway names is put below the server's own.
 func (b *bridge) forwardTo(p *gatewayProcess, transport string) http.Handler {
-	forward := &httputil.ReverseProxy{
-		Transport: p.client, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0), ModifyResponse: b.tapResponse,
+	forward := httputil.ReverseProxy{
+		Transport: p.client, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(r *httputil.ProxyRequest) {
 			target, _ := url.Parse(p.url(cmp.Or(strings.TrimPrefix(r.In.URL.EscapedPath(), b.behind.path), p.path))) // both paths are well formed
 			target.RawQuery = r.In.URL.RawQuery
@@ -41,15 +39,22 @@ func (b *bridge) forwardTo(p *gatewayProcess, transport string) http.Handler {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+		on := channel{connection: r.Header.Get("Mcp-Session-Id")}
+		if transport == "sse" {
+			on.connection = r.URL.RequestURI()
+		}
+		on.post = b.recorder.NextPost(on.connection)
 		switch {
 		case r.Method != http.MethodPost:
 		case transport != "sse" || r.URL.Path != b.behind.path:
-			b.log(string(bytes.TrimSpace(body)), true, r.Header.Get(sessionHeader))
+			b.log(string(bytes.TrimSpace(body)), true, on)
 		case b.isNearest:
 			b.stub.OverhearWrongTransport()
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		forward.ServeHTTP(w, r)
+		tapped := forward
+		tapped.ModifyResponse = func(response *http.Response) error { return b.tapResponse(response, on) }
+		tapped.ServeHTTP(w, r)
 	})
 }
 
@@ -63,8 +68,8 @@ func (b *bridge) below(address string) string {
 }
 
 // tapResponse logs each message of a response before the app gets it.
-func (b *bridge) tapResponse(response *http.Response) error {
-	connection, original := response.Request.Header.Get(sessionHeader), response.Body
+func (b *bridge) tapResponse(response *http.Response, on channel) error {
+	original := response.Body
 	if location := response.Header.Get("Location"); location != "" {
 		response.Header.Set("Location", b.below(location))
 	}
@@ -74,7 +79,7 @@ func (b *bridge) tapResponse(response *http.Response) error {
 		response.Body = tapped
 		go func() {
 			defer original.Close()
-			to.CloseWithError(b.passEvents(original, to, connection))
+			to.CloseWithError(b.passEvents(original, to, on))
 		}()
 	case strings.HasPrefix(kind, "application/json"):
 		defer original.Close()
@@ -83,7 +88,7 @@ func (b *bridge) tapResponse(response *http.Response) error {
 			return err
 		}
 		if len(body) > 0 {
-			b.log(string(bytes.TrimSpace(body)), false, connection)
+			b.log(string(bytes.TrimSpace(body)), false, on)
 		}
 		response.Body = io.NopCloser(bytes.NewReader(body))
 	}
@@ -91,7 +96,7 @@ func (b *bridge) tapResponse(response *http.Response) error {
 }
 
 // passEvents copies a stream of server-sent events.
-func (b *bridge) passEvents(from io.Reader, to io.Writer, connection string) error {
+func (b *bridge) passEvents(from io.Reader, to io.Writer, on channel) error {
 	lines := bufio.NewScanner(from)
 	lines.Buffer(nil, limits.BodyBytes)
 	var event string
@@ -103,12 +108,13 @@ func (b *bridge) passEvents(from io.Reader, to io.Writer, connection string) err
 		case field == "event":
 			event = value
 		case field == "data" && event == "endpoint":
-			line = "data: " + b.below(value)
+			on.connection = b.below(value)
+			line = "data: " + on.connection
 		case field == "data":
 			data = append(data, value)
 		case line == "":
 			if message := strings.Join(data, "\n"); message != "" {
-				b.log(message, false, connection)
+				b.log(message, false, on)
 			}
 			event, data = "", nil
 		}

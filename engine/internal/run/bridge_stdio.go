@@ -52,7 +52,7 @@ func (b *bridge) pass(from io.Reader, to io.Writer, fromApp bool, connection str
 	for lines.Scan() {
 		// A relay would take a line that starts with a NUL for an order.
 		line := strings.TrimLeft(lines.Text(), "\x00")
-		b.log(line, fromApp, connection)
+		b.log(line, fromApp, channel{connection: connection})
 		_, _ = io.WriteString(to, line+"\n")
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {

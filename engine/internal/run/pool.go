@@ -46,7 +46,7 @@ type sharedProcess struct {
 	// served counts its finished runs.
 	served int
 	// behind takes its requests, and is nil between runs.
-	behind atomic.Pointer[http.HandlerFunc]
+	behind atomic.Pointer[contextCache]
 	first  atomic.Pointer[translation]
 }
 
@@ -147,11 +147,13 @@ func (p *Pool) Close() {
 	}
 }
 
-func (p *sharedProcess) serveWith(handler http.HandlerFunc) { p.behind.Store(&handler) }
+func (p *sharedProcess) serveWith(handler http.HandlerFunc) {
+	p.behind.Store(&contextCache{next: handler, stored: map[string]jsondoc.Doc{}})
+}
 
 func (p *sharedProcess) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if handler := p.behind.Load(); handler != nil {
-		(*handler)(w, r)
+		handler.ServeHTTP(w, r)
 	} else {
 		http.NotFound(w, r)
 	}

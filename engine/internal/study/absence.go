@@ -13,7 +13,7 @@ import (
 )
 
 // unsentText is what a run observes of a text or a piece of media that nobody sent, without the fields that say so.
-const unsentText jsondoc.Doc = `{"seen": false, "request": null, "after": null, "place": null, "path": null, "kept": 0, "whole": false,
+const unsentText jsondoc.Doc = `{"seen": false, "lostAt": null, "request": null, "after": null, "place": null, "path": null, "kept": 0, "whole": false,
 	"keptBytes": 0, "keptUTF16": 0, "ranges": [], "suffix": "", "keptAfter": null, "altered": false, "copies": 0, "late": false, "asText": false}`
 
 // checkAbsences refuses a want that only says that a text is absent, if it takes a call that no step makes.

@@ -47,7 +47,20 @@ func (s *Study) DescribeAgents() []result.Agent {
 	titles, described := s.AppTitles(), make([]result.Agent, len(s.Agents))
 	for i, agent := range s.Agents {
 		described[i] = result.Agent{Name: agent.Name, App: agent.App, Title: titles[agent.App], Setup: agent.Setup()}
+		if len(agent.Through) == 1 {
+			described[i].Gateway = new(s.DescribeGateway(agent, agent.Through[0], titles[agent.App]))
+		}
 	}
+	return described
+}
+
+// DescribeGateway has one of an agent's gateways in the place of its app, whose title is given.
+func (s *Study) DescribeGateway(agent *Agent, hop *Hop, appTitle string) result.Agent {
+	described := result.Agent{Name: agent.Name, App: hop.Gateway, Title: hop.Gateway}
+	if r, err := s.Recipes.Read(hop.Gateway, hop.Settings()); err == nil {
+		described.Title = r.Title
+	}
+	described.Setup = result.Setup{Packages: hop.Chosen(), Serving: appTitle + " " + agent.Version, Way: strings.TrimSpace(hop.way())}
 	return described
 }
 

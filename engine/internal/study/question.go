@@ -36,6 +36,10 @@ func (l *loader) question(name string, value cue.Value, scenario *Scenario, mark
 		Agents:   choose(l, field(value, "agents"), "agent in this scenario", scenario.Agents, agentName), Position: l.position(value),
 	}
 	q.Table, q.Heading = text(field(field(value, "table"), "title")), text(field(field(value, "table"), "column"))
+	q.OfGateways = text(field(value, "about")) == "gateways"
+	if at := slices.IndexFunc(q.Agents, func(agent *Agent) bool { return len(agent.Through) != 1 }); q.OfGateways && at >= 0 {
+		l.report(field(value, "about"), "agent %q does not have exactly one gateway, so there is none to count its answer for", q.Agents[at].Name)
+	}
 	if strings.TrimSpace(q.Ask) == "" {
 		l.report(fieldOr(value, "ask"), "a question cannot be blank")
 	}

@@ -173,9 +173,17 @@ func (s *Scenario) Inputs(agent *Agent) string {
 	return digest([]any{s.Name, s.originDigests(agent), s.Markers, s.Prompt, s.Script, agent})
 }
 
-// Basis is Inputs with all else that decides an agent's findings: what is measured, expected and asked.
-func (s *Scenario) Basis(agent *Agent) string {
+// Basis is Inputs with all else that decides an agent's findings in a history: what is measured, expected and asked,
+// and the versions that do not vary. gateway is the one whose version does, or "" if the app's does.
+func (s *Scenario) Basis(agent *Agent, gateway string) string {
 	expected := map[string]string{}
+	for _, hop := range agent.Through {
+		if hop.Gateway == gateway {
+			expected[agent.VersionKey(hop)] = agent.Version
+		} else {
+			expected[agent.VersionKey(hop)] = hop.Version
+		}
+	}
 	for _, e := range s.Expectations {
 		if slices.Contains(e.Agents, agent) {
 			expected[e.Name] = e.demand()

@@ -37,8 +37,9 @@ func (h *Hop) Settings() recipe.Settings {
 }
 
 // Describe is such as "litellm 1.108.22 to google".
-func (h *Hop) Describe(version string) string {
-	words := h.Gateway + " " + version
+func (h *Hop) Describe(version string) string { return h.Gateway + " " + version + h.way() }
+
+func (h *Hop) way() (words string) {
 	if h.Transport != "" {
 		words += " over " + h.Transport
 	}
@@ -93,7 +94,7 @@ func (l *loader) chooseProvider(agent *Agent, hop *Hop, gateway *recipe.Recipe) 
 		hop.Model = cmp.Or(hop.Model, gateway.Providers[slices.Index(providers, hop.Provider)].Model)
 	}
 	app, err := l.study.Recipes.Read(agent.App, agent.Settings())
-	if isFirst := len(agent.Bridges()) == len(agent.Through); err == nil && isFirst && gateway.Takes != nil && !slices.Contains(gateway.Takes, app.Provider) {
+	if isFirst := len(agent.Bridges()) == len(agent.Through); err == nil && isFirst && !gateway.Serves(app) {
 		l.report(field(hop.written, "gateway"), "%s serves only apps that call %s, and %s does not", hop.Gateway, strings.Join(gateway.Takes, " or "), agent.App)
 	}
 }

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"errors"
+	"slices"
 
 	"cuelang.org/go/cue"
 	"github.com/kballard/go-shellquote"
@@ -26,6 +27,11 @@ type ModelProvider struct{ Name, Model string }
 
 // ForModel reports whether it stands before the model, and not before the servers.
 func (g Gateway) ForModel() bool { return len(g.Providers) > 0 }
+
+// Serves reports whether a gateway before the model takes an app's requests.
+func (g Gateway) Serves(app *Recipe) bool {
+	return g.Takes == nil || slices.Contains(g.Takes, app.Provider)
+}
 
 // Front is how a gateway is reached from the app's side, and how it gets out.
 type Front struct {

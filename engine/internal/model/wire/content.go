@@ -44,7 +44,7 @@ func (c *Content) addStrings(value gjson.Result, path string, like Text) {
 
 // addResult takes in the message or block that answers a call.
 func (c *Content) addResult(block gjson.Result, path, call string) {
-	c.Results = append(c.Results, call)
+	c.Results, c.resultPaths = append(c.Results, call), append(c.resultPaths, path)
 	c.addBlock(block, path, Text{Place: Result, Call: call})
 }
 
@@ -87,7 +87,7 @@ var blockLists = []string{"content", "output", "parts", "summary", "tool_calls",
 // isNestedBlock reports whether a field of a block holds another of the format's own objects.
 func isNestedBlock(field string, value gjson.Result) bool {
 	switch field {
-	case "functionCall", "functionResponse", "source", "image_url", "audio_url", "file", "tool":
+	case "functionCall", "functionResponse", "function_call", "function_response", "source", "image_url", "audio_url", "file", "tool":
 		return true
 	case "content":
 		return value.Get("type").Str == "tool_search_tool_search_result"

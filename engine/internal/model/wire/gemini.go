@@ -19,9 +19,10 @@ var gemini = &Format{
 	Name:    "Gemini",
 	serves:  func(path string) bool { return geminiModel(path) != "" },
 	history: "contents",
-	fields:  map[string]func(*Content, gjson.Result){"systemInstruction": readSystem, "contents": readGeminiContent, "tools": readGeminiTools},
-	encode:  encodeGemini,
-	decode:  decodeGemini,
+	// The API takes each name in snake case too.
+	fields: map[string]func(*Content, gjson.Result){"systemInstruction": readSystem, "system_instruction": readSystem, "contents": readGeminiContent, "tools": readGeminiTools},
+	encode: encodeGemini,
+	decode: decodeGemini,
 }
 
 func geminiModel(path string) string {
@@ -36,11 +37,18 @@ func ModelOf(path string, body jsondoc.Doc) string {
 	return cmp.Or(geminiModel(path), body.Get("model").Str)
 }
 
+func eitherCase(value gjson.Result, camel, snake string) gjson.Result {
+	if field := value.Get(camel); field.Exists() {
+		return field
+	}
+	return value.Get(snake)
+}
+
 func readGeminiContent(c *Content, content gjson.Result) {
 	place := placeOf(content.Get("role").Str)
 	for index, part := range content.Get("parts").ForEach {
 		path := ".parts" + indexPath(index)
-		if response := part.Get("functionResponse"); response.Exists() {
+		if response := eitherCase(part, "functionResponse", "function_response"); response.Exists() {
 			c.addResult(part, path, response.Get("id").Str)
 		} else {
 			c.addBlock(part, path, Text{Place: place})
@@ -50,7 +58,7 @@ func readGeminiContent(c *Content, content gjson.Result) {
 
 func readGeminiTools(c *Content, entry gjson.Result) {
 	c.addStrings(entry, "", Text{Place: InTools})
-	for _, declaration := range entry.Get("functionDeclarations").Array() {
+	for _, declaration := range eitherCase(entry, "functionDeclarations", "function_declarations").Array() {
 		c.addFunction(declaration, Tool{})
 	}
 }

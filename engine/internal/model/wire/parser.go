@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -60,11 +61,18 @@ func (p *Parser) addField(request *Request, field string, value gjson.Result) {
 		read = func(c *Content, value gjson.Result) { c.addStrings(value, "", Text{Place: Other}) }
 	}
 	add := func(path string, value gjson.Result) {
-		content := p.known[partKey{field, value.Raw}]
-		if content == nil {
-			content = &Content{Raw: value.Raw}
-			read(content, value)
-			p.known[partKey{field, value.Raw}] = content
+		key := partKey{field, value.Raw}
+		if p.known[key] == nil {
+			p.known[key] = &Content{Raw: value.Raw}
+			read(p.known[key], value)
+		}
+		content := p.known[key]
+		if slices.Contains(content.Results, "") {
+			// It is another result wherever it stands.
+			if key.field = path; p.known[key] == nil {
+				p.known[key] = content.withCallsNamed(len(request.Results()))
+			}
+			content = p.known[key]
 		}
 		request.Parts = append(request.Parts, Part{path, content})
 	}
@@ -76,6 +84,27 @@ func (p *Parser) addField(request *Request, field string, value gjson.Result) {
 		add(field+indexPath(index), element)
 	}
 }
+
+// withCallsNamed gives each result that has no id one by its place, after so many earlier results. The Gemini API needs none.
+func (c *Content) withCallsNamed(earlier int) *Content {
+	named := *c
+	named.Results, named.Texts = slices.Clone(c.Results), slices.Clone(c.Texts)
+	for i, id := range c.Results {
+		if id != "" {
+			continue
+		}
+		named.Results[i] = fmt.Sprintf("%s%d)", Unnamed, earlier+i+1)
+		for at, text := range c.Texts {
+			if text.Place == Result && strings.HasPrefix(text.Path, c.resultPaths[i]) {
+				named.Texts[at].Call = named.Results[i]
+			}
+		}
+	}
+	return &named
+}
+
+// Unnamed starts the id of a result that has none in its request.
+const Unnamed = "(result "
 
 // hideDeferred drops the tools that the provider keeps from the model until a search refers to them.
 func (r *Request) hideDeferred() {

@@ -29,5 +29,5 @@ func (c *Content) Role() string {
 func (c *Content) Calls() bool {
 	message := gjson.Parse(c.Raw)
 	return strings.HasSuffix(message.Get("type").Str, "_call") || message.Get("tool_calls.0").Exists() ||
-		message.Get(`content.#(type=="tool_use")`).Exists() || message.Get("parts.#(functionCall)").Exists()
+		message.Get(`content.#(type=="tool_use")`).Exists() || message.Get("parts.#(functionCall)").Exists() || message.Get("parts.#(function_call)").Exists()
 }

@@ -91,6 +91,8 @@ type Content struct {
 	Media           []Media
 	// Results has the id of each call that the part answers, even with nothing.
 	Results []string
+	// resultPaths has where each of those stands.
+	resultPaths []string
 	// OddParts has the type of each part of a result that the format does not allow there.
 	OddParts []string
 	// hiddenUnless names the tool_reference without which the provider hides this tool.

@@ -69,12 +69,12 @@ func Judge(s *study.Study, results *result.Results) []result.Expectation {
 func isDue(run *result.Run) bool { return run.Status != result.NotLive }
 
 // untried says which of the absences that a want looks at were never put to the test, or "".
-// It leaves out a text that the app chose not to ask for, and one whose fate the want states.
+// It leaves out a text that the app chose not to ask for, one that a gateway held back, and one whose fate the want states.
 func untried(w *want.Want, runs []*result.Run) string {
 	var names []string
 	note := func(kind, name string, reason result.UnsentReason) {
 		isStated := func(field string) bool { return w.Names(kind, name, field) }
-		if reason != "" && reason != result.NeverAsked && w.Reaches(kind, name) && !slices.ContainsFunc([]string{"untried", "fate", "unsent"}, isStated) {
+		if reason != "" && reason != result.NeverAsked && reason != result.HeldBack && w.Reaches(kind, name) && !slices.ContainsFunc([]string{"untried", "fate", "unsent"}, isStated) {
 			names = append(names, name)
 		}
 	}

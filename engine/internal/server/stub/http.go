@@ -89,10 +89,11 @@ func (s *Stub) tapped(sdk http.Handler) http.Handler {
 		}
 		ctx, release := context.WithCancel(r.Context())
 		defer release()
-		out := &tappedResponse{ResponseWriter: w, tap: &tap{stub: s, to: w, connection: r.Header.Get("Mcp-Session-Id"), cut: func(order) { release() }}}
+		session := cmp.Or(r.Header.Get("Mcp-Session-Id"), r.URL.Query().Get("sessionid"))
+		out := &tappedResponse{ResponseWriter: w, tap: &tap{stub: s, to: w, connection: session, post: s.recorder.NextPost(session), cut: func(order) { release() }}}
 		var message jsondoc.Doc
 		if r.Method == http.MethodPost {
-			message = s.incoming(body, out.tap.connection, r.Header)
+			message = s.incoming(body, out.tap, r.Header)
 		}
 		passed := r.Clone(ctx)
 		// Some clients send the version that they wish for as a header too. The SDK would refuse that, and offer no other.
@@ -131,7 +132,7 @@ func (s *Stub) turnAway(w *tappedResponse, r *http.Request, message jsondoc.Doc)
 // finish carries out the fault that broke a response off, if any, and notes a request that got no answer.
 func (s *Stub) finish(out *tappedResponse, r *http.Request, message jsondoc.Doc) {
 	fault, wrote, answered := out.tap.end()
-	event := capture.Event{Kind: capture.Unanswered, Connection: out.tap.connection, ID: message.At("id"), Detail: strconv.Itoa(cmp.Or(out.status, http.StatusOK))}
+	event := capture.Event{Kind: capture.Unanswered, Connection: out.tap.connection, Post: out.tap.post, ID: message.At("id"), Detail: strconv.Itoa(cmp.Or(out.status, http.StatusOK))}
 	switch {
 	case fault == nil && r.Context().Err() != nil:
 		event.Kind, event.Detail = capture.Abandoned, ""

@@ -36,7 +36,7 @@ func (s *Stub) ServeStdio(ctx context.Context, in io.Reader, to io.Writer, env m
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, limits.BodyBytes)
 	for err == nil && lines.Scan() {
-		message := s.incoming(lines.Bytes(), out.connection, nil)
+		message := s.incoming(lines.Bytes(), out, nil)
 		if refusal := s.refusal(message); refusal != "" {
 			_, err = fmt.Fprintln(out, refusal)
 		} else {

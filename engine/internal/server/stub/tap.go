@@ -60,7 +60,7 @@ func (o order) ask(ctx context.Context, session *mcp.ServerSession, timeout time
 }
 
 // incoming logs a message from the app. One that is not JSON comes back as a JSON string.
-func (s *Stub) incoming(data []byte, connection string, header http.Header) jsondoc.Doc {
+func (s *Stub) incoming(data []byte, on *tap, header http.Header) jsondoc.Doc {
 	s.update(func(state *State) { s.stamp(&state.Contacted) })
 	message := jsondoc.Doc(bytes.TrimSpace(data))
 	if !gjson.Valid(string(message)) {
@@ -70,7 +70,7 @@ func (s *Stub) incoming(data []byte, connection string, header http.Header) json
 	for name, values := range header {
 		headers[strings.ToLower(name)] = strings.Join(values, ", ")
 	}
-	s.recorder.Message(capture.Message{Server: s.Declared.Name, FromApp: true, Body: message, Connection: connection, Headers: headers})
+	s.recorder.Message(capture.Message{Server: s.Declared.Name, FromApp: true, Body: message, Connection: on.connection, Post: on.post, Headers: headers})
 	return message
 }
 
@@ -119,6 +119,7 @@ func (s *Stub) refusal(message jsondoc.Doc) jsondoc.Doc {
 type tap struct {
 	stub       *Stub
 	connection string
+	post       int64
 	// cut has the transport end the connection.
 	cut func(fault order)
 
@@ -133,6 +134,9 @@ type tap struct {
 func (t *tap) Write(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if _, session, isEndpoint := bytes.Cut(data, []byte("?sessionid=")); isEndpoint && !t.wrote && bytes.HasPrefix(data, []byte("event: endpoint")) {
+		t.connection, t.post = string(bytes.TrimSpace(session)), 0 // a legacy SSE stream names its session first
+	}
 	out := data
 	begin, end := bytes.IndexByte(data, '{'), bytes.LastIndexByte(data, '}')+1
 	if t.fault == nil && begin >= 0 && end > begin && gjson.GetBytes(data[begin:end], "jsonrpc").Exists() {
@@ -177,7 +181,7 @@ func (t *tap) unwrap(message jsondoc.Doc) (text string, sends bool) {
 }
 
 func (t *tap) log(message jsondoc.Doc) {
-	t.stub.recorder.Message(capture.Message{Server: t.stub.Declared.Name, Body: message, Connection: t.connection})
+	t.stub.recorder.Message(capture.Message{Server: t.stub.Declared.Name, Body: message, Connection: t.connection, Post: t.post})
 }
 
 func (t *tap) isCut() bool {

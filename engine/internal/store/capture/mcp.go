@@ -15,6 +15,8 @@ type Message struct {
 	Body    jsondoc.Doc   `json:"body,omitempty"`
 	// Connection numbers a stdio server's processes, or names an HTTP session. Ids repeat between connections.
 	Connection string `json:"connection,omitempty"`
+	// Post numbers the HTTP requests that have no session, each with its response. Clients at work together use the same ids there.
+	Post int64 `json:"post,omitempty"`
 	// Headers are those of the HTTP request that brought the message, by their names in lower case.
 	Headers map[string]string `json:"headers,omitempty"`
 }
@@ -65,6 +67,7 @@ type Event struct {
 	Kind       EventKind         `json:"kind"`
 	Detail     string            `json:"detail,omitempty"`
 	Connection string            `json:"connection,omitempty"`
+	Post       int64             `json:"post,omitempty"`
 	ID         jsondoc.Doc       `json:"id,omitempty"`
 	Env        map[string]string `json:"env,omitempty"`
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dyetrace/dyetrace/engine/internal/study/script"
@@ -13,6 +14,8 @@ import (
 type Recorder struct {
 	began time.Time
 	abort func(error)
+
+	posts atomic.Int64
 
 	mu       sync.Mutex
 	capture  *Capture
@@ -30,6 +33,14 @@ func NewRecorder(capture *Capture, abort func(error)) *Recorder {
 
 // Now is the time since the run began.
 func (r *Recorder) Now() time.Duration { return time.Since(r.began) }
+
+// NextPost gives an HTTP request its Message.Post, which is 0 if it has a session.
+func (r *Recorder) NextPost(session string) int64 {
+	if session != "" {
+		return 0
+	}
+	return r.posts.Add(1)
+}
 
 // Edit changes the capture, or an exchange in it, adding size bytes. After Finish it does nothing.
 func (r *Recorder) Edit(size int, edit func(*Capture)) {

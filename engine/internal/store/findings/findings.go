@@ -60,7 +60,14 @@ type Agent struct {
 	Options          string `json:"options,omitempty"`
 	Interface        string `json:"interface,omitempty"`
 	// Gateways are those on its way, nearest first.
-	Gateways []result.Gateway `json:"gateways,omitempty"`
+	Gateways []Agent `json:"gateways,omitempty"`
+}
+
+func gatewaysIn(run *result.Run) (gateways []Agent) {
+	for _, g := range run.Gateways {
+		gateways = append(gateways, Agent{App: g.Name, Version: g.Version, Package: g.Package, Integrity: g.Integrity, Runtime: g.RuntimePackage, RuntimeIntegrity: g.RuntimeIntegrity})
+	}
+	return gateways
 }
 
 // From takes the findings out of results.
@@ -70,7 +77,7 @@ func From(results *result.Results) *Findings {
 	for _, cell := range results.Cells() {
 		for _, run := range cell.Runs {
 			if f.Agents[run.Agent].Integrity == "" && run.Status != result.NotLive {
-				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options, run.Interface, run.Gateways}
+				f.Agents[run.Agent] = Agent{run.App, run.Version, run.Package, run.Integrity, run.RuntimePackage, run.RuntimeIntegrity, run.Program, run.Options, run.Interface, gatewaysIn(run)}
 			}
 		}
 		f.Observed.set(cell.Scenario, cell.Agent, summarise(cell))

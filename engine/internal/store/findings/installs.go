@@ -24,15 +24,14 @@ func (f *Findings) latest(agent string) Install {
 // GatewaysOf has the installs of an agent's gateways.
 func (f *Findings) GatewaysOf(agent Agent) (installs []Install) {
 	for _, g := range agent.Gateways {
-		own := Agent{App: g.Name, Version: g.Version, Package: g.Package, Integrity: g.Integrity, Runtime: g.RuntimePackage, RuntimeIntegrity: g.RuntimeIntegrity}
-		installs = append(installs, Install{own, f.Dependencies[g.Package]})
+		installs = append(installs, Install{g, f.Dependencies[g.Package]})
 	}
 	return installs
 }
 
 // packages lists those whose dependencies stand in Findings.Dependencies. An earlier install holds only its app's itself.
 func (f *Findings) packages() (names []string) {
-	var gateways []result.Gateway
+	var gateways []Agent
 	for _, agent := range f.Agents {
 		names, gateways = append(names, agent.Package), append(gateways, agent.Gateways...)
 	}

@@ -28,6 +28,7 @@ type file struct {
 	Agent     string                    `json:"agent"`
 	App       string                    `json:"app"`
 	AppTitle  string                    `json:"appTitle"`
+	OfGateway bool                      `json:"ofGateway,omitempty"`
 	Setup     result.Setup              `json:"setup,omitzero"`
 	Shard     string                    `json:"shard,omitempty"`
 	Range     []string                  `json:"range,omitempty"`
@@ -48,7 +49,7 @@ type storedScenario struct {
 
 // Text is the file, with one finding to a line.
 func (h *History) Text() []byte {
-	f := file{Format, h.Method, h.Study, h.Title, h.Agent, h.App, h.AppTitle, h.Setup, h.Shard, h.Range, h.Releases, h.Packages, nil}
+	f := file{Format, h.Method, h.Study, h.Title, h.Agent, h.App, h.AppTitle, h.OfGateway, h.Setup, h.Shard, h.Range, h.Releases, h.Packages, nil}
 	for _, s := range h.Scenarios {
 		f.Scenarios = append(f.Scenarios, s.stored(h.Releases))
 	}
@@ -95,7 +96,7 @@ func Read(path string) (*History, error) {
 	if err := f.check(); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	h := &History{f.Study, f.Title, f.Agent, f.App, f.AppTitle, f.Setup, f.Method, f.Shard, f.Range, f.Releases, map[string]result.Package{}, nil}
+	h := &History{f.Study, f.Title, f.Agent, f.App, f.AppTitle, f.OfGateway, f.Setup, f.Method, f.Shard, f.Range, f.Releases, map[string]result.Package{}, nil}
 	maps.Copy(h.Packages, f.Packages)
 	for _, stored := range f.Scenarios {
 		h.Scenarios = append(h.Scenarios, stored.scenario(f.Releases, f.Method))

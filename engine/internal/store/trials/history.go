@@ -21,8 +21,10 @@ type History struct {
 	// Study is the study's name as a command takes it, and Title its title.
 	Study, Title         string
 	Agent, App, AppTitle string
-	Setup                result.Setup
-	Method               int
+	// OfGateway says that App is one of the agent's gateways.
+	OfGateway bool
+	Setup     result.Setup
+	Method    int
 	// Shard is "I/N" if these are the releases of one shard.
 	Shard string
 	// Range is the first and the last release of all shards together. A whole history has none, nor has an old shard.
@@ -68,10 +70,19 @@ func (h *History) Enter(release string, results *result.Results) {
 			trial.Findings = found.Cell(cell.Scenario, cell.Agent)
 		}
 		h.Scenario(cell.Scenario).add(release, trial)
-		if run := cell.Runs[0]; run.Integrity != "" {
-			h.Packages[release] = result.Package{Name: run.Package, Integrity: run.Integrity, Date: run.Date, Released: run.Released, AsOf: run.AsOf, Library: run.Library}
+		if installed := h.packageIn(cell.Runs[0]); installed.Integrity != "" {
+			h.Packages[release] = installed
 		}
 	}
+}
+
+func (h *History) packageIn(run *result.Run) result.Package {
+	for _, g := range run.Gateways {
+		if h.OfGateway && g.Name == h.App {
+			return result.Package{Name: g.Package, Integrity: g.Integrity, Date: run.Date, Released: g.Released, AsOf: g.AsOf, Library: g.Library}
+		}
+	}
+	return result.Package{Name: run.Package, Integrity: run.Integrity, Date: run.Date, Released: run.Released, AsOf: run.AsOf, Library: run.Library}
 }
 
 // Scenario is nil if the history has none of that name.

@@ -11,7 +11,7 @@ import (
 // Summary is the history as reports show it.
 func (h *History) Summary() *result.History {
 	summary := &result.History{
-		Study: h.Study, Title: h.Title, Agent: h.Agent, App: h.App, AppTitle: h.AppTitle, Setup: h.Setup,
+		Study: h.Study, Title: h.Title, Agent: h.Agent, App: h.App, AppTitle: h.AppTitle, OfGateway: h.OfGateway, Setup: h.Setup,
 		Method: h.Method, Shard: h.Shard, Releases: h.Releases, Packages: h.Packages,
 	}
 	next, _ := h.Next(Stride)

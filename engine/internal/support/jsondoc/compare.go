@@ -8,6 +8,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// Compare gives these for a field that the first document lacks, and that the second does.
+const (
+	Absent  = "absent"
+	Nothing = "nothing"
+)
+
 // Compare reports each place at which two documents differ in meaning.
 func Compare(a, b Doc, differs func(path, inA, inB string)) {
 	compare("", a.Parse(), b.Parse(), differs)
@@ -24,7 +30,7 @@ func compare(path string, a, b Value, differs func(path, inA, inB string)) {
 		own := a.Map()
 		for key, child := range b.ForEach {
 			if !own[key.Str].Exists() {
-				differs(strings.TrimPrefix(path+"."+key.Str, "."), "absent", child.Raw)
+				differs(strings.TrimPrefix(path+"."+key.Str, "."), Absent, child.Raw)
 			}
 		}
 	case a.IsArray() && b.IsArray() && len(a.Array()) == len(b.Array()):
@@ -33,6 +39,6 @@ func compare(path string, a, b Value, differs func(path, inA, inB string)) {
 			compare(path+"."+strconv.Itoa(i), child, others[i], differs)
 		}
 	case a.Type == gjson.JSON || a.Type != b.Type || a.Value() != b.Value() || !b.Exists():
-		differs(path, a.Raw, cmp.Or(b.Raw, "nothing"))
+		differs(path, a.Raw, cmp.Or(b.Raw, Nothing))
 	}
 }

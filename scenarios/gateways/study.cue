@@ -1,0 +1,213 @@
+title:    "What do gateways pass on?"
+question: "Bridges between an app and a server, and gateways between an app and its model, each with Claude Code on the app's side."
+
+_claude: {app: "claude-code", version: "2.1.358"}
+_tested: {
+	"mcp-remote":         "0.18.3"
+	supergateway:         "4.0.0"
+	"mcp-proxy-js":       "6.11.8"
+	"mcp-proxy-py":       "0.13.0"
+	fastmcp:              "4.2.12"
+	litellm:              "1.108.22"
+	"claude-code-router": "2.0.0"
+}
+#Hop: {gateway: string, version: _tested[gateway], ...}
+
+// These reach an HTTP server. The app starts the bridge as a stdio server.
+_remote: {
+	for name in ["mcp-remote", "supergateway", "mcp-proxy-py", "fastmcp"] {(name): {_claude, through: [#Hop & {gateway: name}]}}
+}
+
+// These offer a stdio server over HTTP.
+_local: {
+	for name in ["mcp-proxy-js", "supergateway", "mcp-proxy-py", "fastmcp"] {"\(name)-http": {_claude, through: [#Hop & {gateway: name, transport: "http"}]}}
+}
+
+// LiteLLM is large and slow to start, so its agents run only with --agent all, or by their names.
+_translated: {
+	router: {_claude, through: [#Hop & {gateway: "claude-code-router"}]}
+	"router-google": {_claude, through: [#Hop & {gateway: "claude-code-router", provider: "google"}]}
+	litellm: {_claude, extra: true, through: [#Hop & {gateway: "litellm"}]}
+	for name in ["anthropic", "openai", "google"] {"litellm-\(name)": {_claude, extra: true, through: [#Hop & {gateway: "litellm", provider: name}]}}
+	for name, client in {codex: {app: "codex", version: "0.177.3"}, gemini: {app: "gemini-cli", version: "0.72.0"}, opencode: {app: "opencode", version: "1.19.6"}} {
+		"\(name)-litellm": {client, extra: true, through: [#Hop & {gateway: "litellm"}]}
+	}
+}
+
+agents: {
+	direct: _claude
+	_remote
+	_local
+	chain: {_claude, through: [#Hop & {gateway: "mcp-remote"}, #Hop & {gateway: "mcp-proxy-js"}]}
+	_translated
+}
+
+// A black PNG of 4 kB.
+#Picture: {type: "image", mimeType: "image/png", data: "iVBORw0KGgoAAAANSUhEUgAAAEAAAABACAAAAACPAi4CAAAQS0lEQVR4AQFAEL/v" + "AAAA"*1386 + "AAAQQAABs0IadgAAAABJRU5ErkJggg=="}
+
+// A text that the app drops has still passed the gateway.
+#Passed: null | "app"
+#Lost:   string & !="app" & !="unknown"
+#Passes: {
+	marker: string
+	answers: {
+		Yes: markers: (marker): {fate: !="unsent", lostAt: #Passed}
+		No: markers: (marker): lostAt: #Lost
+	}
+}
+
+// Each way has its own servers and scenarios, since a server has one transport. Its bridges answer the questions on MCP alone.
+_ways: {
+	remote: {
+		transport: "http"
+		words:     "an HTTP server"
+		bridges: [for name, _ in _remote {name}]
+		others: [for name, _ in _translated {name}]
+		unasked: ["direct"]
+		fault: {status: 503}
+	}
+	local: {
+		transport: "stdio"
+		words:     "a stdio server"
+		bridges: [for name, _ in _local {name}]
+		others: []
+		unasked: ["direct", "chain"]
+		fault: {exit: 1}
+	}
+}
+
+for name, way in _ways {
+	let Bridged = [for list in [way.unasked, way.bridges] for agent in list {agent}]
+	let Asked = [for list in [way.bridges, way.others] for agent in list {agent}]
+
+	servers: (name): {
+		transport:    way.transport
+		instructions: "Look an order up before you refund it."
+		pageSize:     2
+		tools: {
+			lookup: {
+				description: "Look up one order."
+				inputSchema: {
+					type: "object"
+					properties: {
+						id: {type: "string", pattern: "^[0-9]+$"}
+						depot: "$ref": "#/$defs/Depot"
+					}
+					required: ["id"]
+					"$defs": Depot: {type: "object", properties: city: {type: "string", description: "Where it is."}}
+				}
+				result: {content: [{type: "text", text: "Order 7 has shipped."}], structuredContent: status: "shipped"}
+			}
+			photo: {description: "Photograph a parcel.", result: content: [#Picture]}
+			refund: description: "Refund one order."
+		}
+		on: [{call: "refund", do: [{progress: message: "Asking the bank."}, {wait: "200ms"}]}]
+	}
+	scenarios: (name): {
+		title: "Definitions and results of \(way.words)"
+		agents: [for list in [Bridged, way.others] for agent in list {agent}]
+		servers: [name]
+		markers: {
+			instructions: {title: "Instructions", in: "\(name)/instructions"}
+			nested: {title: "A description behind $ref", in: "\(name)/tools/lookup/inputSchema/$defs/Depot/properties/city/description"}
+			text: {title: "A result's text", in: "\(name)/tools/lookup/result/content/0/text"}
+			structured: {title: "A result's structured content", in: "\(name)/tools/lookup/result/structuredContent/status"}
+			secondPage: {title: "A tool on the second page", in: "\(name)/tools/refund/description"}
+			progress: {title: "A progress message", in: "\(name)/on/0/do/0/progress/message"}
+		}
+		prompt: "What happened to order 7?"
+		script: [{find: "\(name)/*"}, {call: "\(name)/lookup", arguments: id: "7", as: "lookup"}, {call: "\(name)/photo", as: "photo"}, {call: "\(name)/refund", as: "refund"}]
+		expect: "every call arrives": want: steps: [..."done"]
+		questions: [string]: {topic: "Gateways", about: "gateways"}
+		questions: {
+			"gateway-instructions": {
+				ask:    "Does a gateway pass on a server's instructions?"
+				agents: Asked
+				answers: (#Passes & {marker: "instructions"}).answers
+			}
+			"gateway-schema": {
+				ask:    "Does a gateway pass on an input schema with a $ref as it is?"
+				agents: Asked
+				answers: {
+					Yes: tools: "\(name)/lookup": schema: changedAt: []
+					"It changes the schema, and keeps the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [_], markers: nested: lostAt: #Passed}
+					"It loses the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [_], markers: nested: lostAt: #Lost}
+				}
+			}
+			"gateway-result": {
+				ask:    "Does a gateway pass on the parts of a result that it is given, text and structured?"
+				agents: Asked
+				answers: {
+					Yes: markers: {text: {fate: !="unsent", lostAt: #Passed}, structured: lostAt: #Passed}
+					"It loses the text": markers: text: lostAt: #Lost
+					"It loses the structured part": markers: {text: lostAt: #Passed, structured: lostAt: #Lost}
+				}
+			}
+			"gateway-picture": {
+				ask:    "Does a gateway pass on a picture in a result?"
+				agents: Asked
+				answers: {
+					Yes: media: [string]: seen: true
+					"The model gets its base64 as text": media: [string]: {seen: false, asText: true}
+					No: media: [string]: {seen: false, asText: false, lostAt: #Lost}
+				}
+			}
+			"gateway-pages": {
+				ask:    "Does a gateway pass on the tools on a list's second page?"
+				agents: Asked
+				answers: (#Passes & {marker: "secondPage"}).answers
+			}
+			"gateway-progress": {
+				ask:    "Does a bridge pass a call's progress on to the app?"
+				agents: way.bridges
+				answers: {
+					Yes: markers: progress: {fate: !="unsent", lostAt: #Passed}
+					"No, it does not ask the server for any": markers: progress: unsent: "held-back"
+					"No, it drops what the server sends": markers: progress: {fate: "dropped", lostAt: #Lost}
+				}
+			}
+		}
+	}
+
+	servers: "\(name)-acting": {
+		transport: way.transport
+		tools: {
+			ship: description:  "Ship an order."
+			build: description: "Build the catalogue."
+			pay: description:   "Pay for an order."
+		}
+		on: [
+			{call: "ship", do: [{elicit: {message: "Which depot?", requestedSchema: {type: "object", properties: depot: type: "string"}}, timeout: "5s"}]},
+			{call: "build", do: [{hang: true}]},
+			{call: "pay", do: [way.fault]},
+		]
+	}
+	scenarios: "\(name)-acting": {
+		title:  "A form, a cancelled call and a fault of \(way.words)"
+		agents: Bridged
+		servers: ["\(name)-acting"]
+		markers: form: {title: "A form's message", in: "\(name)-acting/on/0/do/0/elicit/message"}
+		prompt: "Ship order 7."
+		script: [
+			{call: "\(name)-acting/ship", as: "ship"},
+			{call: "\(name)-acting/build", as: "build", interrupt: true},
+			{say: "Pay for it."},
+			{call: "\(name)-acting/pay", as: "pay"},
+		]
+		expect: "every call arrives": want: steps: [..."done"]
+		questions: [string]: {topic: "Gateways", about: "gateways", agents: way.bridges}
+		questions: {
+			"gateway-form": {
+				ask: "Does a bridge pass a server's form on to the app?"
+				answers: (#Passes & {marker: "form"}).answers
+			}
+			"gateway-cancel": {
+				ask: "The user interrupts a call. Does a bridge cancel it at the server?"
+				answers: {
+					Yes: calls: [_, {tool: "build", cancelled: true}, ...]
+					No: calls: [_, {tool: "build", cancelled: false}, ...]
+				}
+			}
+		}
+	}
+}
