@@ -17,7 +17,7 @@ var cellTerms = []struct{ pattern, term, meaning string }{
 	{`altered`, "altered", "it came with some characters changed"},
 	{`not tried`, "not tried", "no step asks for it, or the app cannot take that step"},
 	{`not fetched`, "not fetched", "the app never asked the server for it"},
-	{`, by `, "by NAME", "that gateway was the first to lose it; without a name, the app was"},
+	{`, by `, "by NAME", "that gateway was the first hop to lose it"},
 	{`held back`, "held back", "the server was never asked for it, because of a gateway"},
 	{`not sent`, "not sent", "the server did not send it"},
 }

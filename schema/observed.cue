@@ -12,7 +12,7 @@ package schema
 	skillCounts?: {described?: uint, cut?: uint, named?: uint, missing?: uint, unknown?: uint, untried?: uint}
 	// The images and audio in the servers' answers, by the path of their block.
 	media?: [string]: {
-		// A picture whose base64 came as text is "altered", or "cut" if only a part of that came.
+		// A picture whose base64 came as text is "altered", or "cut" if only a part of that came. Its lostAt is then the hop that made text of it.
 		fate?:    #Fate
 		unsent?:  #Unsent
 		lostAt?:  #LostAt

@@ -28,6 +28,10 @@ type object = map[string]any
 // instructions at 100 code points before release 1.20.0, and at 200 from then on.
 // Its model's name selects a fault. testdata/fake.cue gives its arguments.
 func fakeApp() {
+	if os.Args[1] == "gateway" {
+		fakeGateway(os.Args[2], os.Args[3], os.Args[4])
+		return
+	}
 	fault, release, key, prompt := os.Args[1], os.Args[2], os.Args[3], os.Args[4]
 	misbehave(fault)
 	app := &fakeAgent{fault: fault, key: key, sessions: map[string]*mcp.ClientSession{}, system: "You are the fake app.\nThese are its own words."}

@@ -64,6 +64,9 @@ func cmdTraced(ts *testscript.TestScript, _ bool, args []string) {
 				disagreements = append(disagreements, fmt.Sprintf("%s is %s, and its description is there: %t", ref.Str, tool.Get("offered"), there))
 			}
 		}
+		if run.Get("gateways").Exists() {
+			disagreements = append(disagreements, hopFaults(run, show, requests.String(), func(name string) string { return markerWords[[2]string{run.Get("scenario").Str, name}] })...)
+		}
 		if fault := toolsFault(run.Get("observed.toolCounts"), sent, requests.String()); fault != "" {
 			disagreements = append(disagreements, fault)
 		}

@@ -14,6 +14,10 @@ type Gateway struct {
 	Version string `json:"version"`
 	// Provider is whom it called for the model, and "" if it stood before the servers.
 	Provider string `json:"provider,omitempty"`
+	// Served counts the runs that its process had served before this one.
+	Served int `json:"served,omitempty"`
+	// CPUSeconds is that of its processes before the servers. It is 0 for one before the model, which runs may share.
+	CPUSeconds float64 `json:"cpuSeconds,omitempty"`
 	// These are as in Facts.
 	Released         string `json:"released,omitempty"`
 	AsOf             string `json:"asOf,omitempty"`

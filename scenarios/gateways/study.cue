@@ -1,5 +1,5 @@
 title:    "What do gateways pass on?"
-question: "Bridges between an app and a server, and gateways between an app and its model, each with Claude Code on the app's side."
+question: "Bridges between an app and a server, and gateways between an app and its model, mostly with Claude Code on the app's side."
 
 _claude: {app: "claude-code", version: "2.1.358"}
 _tested: {
@@ -38,8 +38,12 @@ agents: {
 	direct: _claude
 	_remote
 	_local
+
+	// A later release opens with server/discover, which does not get through Supergateway.
+	"supergateway-older": {app: "claude-code", version: "2.1.281", through: [#Hop & {gateway: "supergateway"}]}
 	chain: {_claude, through: [#Hop & {gateway: "mcp-remote"}, #Hop & {gateway: "mcp-proxy-js"}]}
 	_translated
+	"litellm-older-google": {_claude, extra: true, through: [{gateway: "litellm", version: "1.82.3", provider: "google"}]}
 }
 
 // A black PNG of 4 kB.
@@ -58,14 +62,6 @@ agents: {
 
 // Each way has its own servers and scenarios, since a server has one transport. Its bridges answer the questions on MCP alone.
 _ways: {
-	remote: {
-		transport: "http"
-		words:     "an HTTP server"
-		bridges: [for name, _ in _remote {name}]
-		others: [for name, _ in _translated {name}]
-		unasked: ["direct"]
-		fault: {status: 503}
-	}
 	local: {
 		transport: "stdio"
 		words:     "a stdio server"
@@ -73,6 +69,52 @@ _ways: {
 		others: []
 		unasked: ["direct", "chain"]
 		fault: {exit: 1}
+	}
+	remote: {
+		transport: "http"
+		words:     "an HTTP server"
+		bridges: ["mcp-remote", "supergateway-older", "mcp-proxy-py", "fastmcp"]
+		others: [for name, _ in _translated {name}]
+		unasked: ["direct"]
+		fault: {status: 503}
+	}
+}
+
+servers: handshake: {transport: "http", tools: lookup: description: "Look up one order."}
+scenarios: handshake: {
+	title: "A client that tries the modern protocol first"
+	agents: [for name, _ in _remote {name}]
+	servers: ["handshake"]
+	prompt: "What happened to order 7?"
+	script: [{call: "handshake/lookup"}]
+	expect: "Supergateway sends a second initialize in one session, which the server refuses": {
+		agents: ["supergateway"]
+		want: {servers: handshake: counts: initialize: 2, tools: "handshake/lookup": {offered: "unreachable", lostAt: "supergateway"}}
+	}
+	questions: "gateway-handshake": {
+		topic: "Gateways"
+		about: "gateways"
+		ask:   "A client opens with server/discover. Does it get an HTTP server's tools through a bridge?"
+		note:  "The server refuses a second initialize in one session."
+		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #Lost}}
+	}
+}
+
+scenarios: search: {
+	title: "A search for a tool, behind a gateway"
+	agents: ["router", "litellm-google", "litellm-older-google"]
+	servers: ["handshake"]
+	prompt: "What happened to order 7?"
+	script: [{call: "handshake/lookup"}]
+	expect: "an older LiteLLM gives the app Gemini's search without its arguments": {
+		agents: ["litellm-older-google"]
+		want: {replies: call: =~"`query` is missing", tools: "handshake/lookup": {offered: "unreachable", lostAt: "litellm"}}
+	}
+	questions: "gateway-search": {
+		topic: "Gateways"
+		about: "gateways"
+		ask:   "Does Claude Code's search for tools work behind a gateway?"
+		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #Lost}}
 	}
 }
 
@@ -117,7 +159,8 @@ for name, way in _ways {
 		}
 		prompt: "What happened to order 7?"
 		script: [{find: "\(name)/*"}, {call: "\(name)/lookup", arguments: id: "7", as: "lookup"}, {call: "\(name)/photo", as: "photo"}, {call: "\(name)/refund", as: "refund"}]
-		expect: "every call arrives": want: steps: [..."done"]
+		// Gemini CLI reads only the first page of a list.
+		expect: "every call arrives": {agents: [for agent in scenarios[name].agents if agent != "gemini-litellm" {agent}], want: steps: [..."done"]}
 		questions: [string]: {topic: "Gateways", about: "gateways"}
 		questions: {
 			"gateway-instructions": {
@@ -148,13 +191,13 @@ for name, way in _ways {
 				agents: Asked
 				answers: {
 					Yes: media: [string]: seen: true
-					"The model gets its base64 as text": media: [string]: {seen: false, asText: true}
+					"The model gets its base64 as text": media: [string]: {seen: false, asText: true, lostAt: #Lost}
 					No: media: [string]: {seen: false, asText: false, lostAt: #Lost}
 				}
 			}
 			"gateway-pages": {
-				ask:    "Does a gateway pass on the tools on a list's second page?"
-				agents: Asked
+				ask: "Does a gateway pass on the tools on a list's second page?"
+				agents: [for agent in Asked if agent != "gemini-litellm" {agent}]
 				answers: (#Passes & {marker: "secondPage"}).answers
 			}
 			"gateway-progress": {
@@ -183,7 +226,7 @@ for name, way in _ways {
 		]
 	}
 	scenarios: "\(name)-acting": {
-		title:  "A form, a cancelled call and a fault of \(way.words)"
+		title:  "A form and a cancelled call, with \(way.words)"
 		agents: Bridged
 		servers: ["\(name)-acting"]
 		markers: form: {title: "A form's message", in: "\(name)-acting/on/0/do/0/elicit/message"}
@@ -191,8 +234,7 @@ for name, way in _ways {
 		script: [
 			{call: "\(name)-acting/ship", as: "ship"},
 			{call: "\(name)-acting/build", as: "build", interrupt: true},
-			{say: "Pay for it."},
-			{call: "\(name)-acting/pay", as: "pay"},
+			{say: "Go on."},
 		]
 		expect: "every call arrives": want: steps: [..."done"]
 		questions: [string]: {topic: "Gateways", about: "gateways", agents: way.bridges}
@@ -204,9 +246,29 @@ for name, way in _ways {
 			"gateway-cancel": {
 				ask: "The user interrupts a call. Does a bridge cancel it at the server?"
 				answers: {
-					Yes: calls: [_, {tool: "build", cancelled: true}, ...]
-					No: calls: [_, {tool: "build", cancelled: false}, ...]
+					Yes: calls: [_, {tool: "build", cancelled: true}]
+					No: calls: [_, {tool: "build", cancelled: false}]
 				}
+			}
+		}
+	}
+
+	// mcp-proxy for Python never answers a call that gets an HTTP error, so that run would only meet its deadline.
+	let Answering = [for agent in way.bridges if agent != "mcp-proxy-py" {agent}]
+	scenarios: "\(name)-fault": {
+		title:  "A call that fails, with \(way.words)"
+		agents: Answering
+		servers: ["\(name)-acting"]
+		prompt: "Pay for order 7."
+		script: [{call: "\(name)-acting/pay"}]
+		questions: "gateway-fault": {
+			topic: "Gateways"
+			about: "gateways"
+			ask:   "A server exits or answers 503 during a call. Does a bridge end the call, so that the app goes on?"
+			answers: {
+				"Yes, and the call is not repeated": {crash: null, calls: [{answered: false}]}
+				"Yes, and the call is repeated": {crash: null, calls: [_, _, ...]}
+				No: crash: step: "call"
 			}
 		}
 	}

@@ -139,12 +139,6 @@ func hopOf(l result.AuditLoss, seen *result.Observed, prefix string) string {
 		lostAt = tool.LostAt
 	case (l.Kind == result.ChangedSchema || l.Kind == result.LostArgument) && tool.Schema != nil && len(tool.Schema.ChangedAt) == 0:
 		return result.AtApp
-	case l.Kind == result.LostResult && lostAt == nil: // a picture that came as text
-		for answer, whole := range seen.Results {
-			if strings.HasPrefix(path, answer+"/") {
-				lostAt = whole.LostAt
-			}
-		}
 	case (l.Kind == result.ChangedSchema || l.Kind == result.LostArgument) && tool.Schema != nil && len(tool.Schema.ChangedAt) == 1:
 		return tool.Schema.ChangedAt[0]
 	}

@@ -119,6 +119,23 @@ func engineSeconds(b *testing.B, study string, flags ...string) (seconds float64
 	return seconds
 }
 
+// BenchmarkBridge runs the six default apps on one server, directly and with a bridge that offers it over stdio or HTTP.
+func BenchmarkBridge(b *testing.B) {
+	dyetrace(b, "apps", "install", "mcp-remote", "mcp-proxy-js")
+	seconds := func(transport, through string) float64 {
+		return engineSeconds(b, writeStudy(b, fmt.Sprintf(`title: "Bridge"
+			for i, release in [["claude-code", "2.1.301"], ["codex", "0.161.0"], ["gemini-cli", "0.61.0"], ["grok-build", "1.0.41"], ["opencode", "1.18.34"], ["opencode", "2.1.2"]] {
+				agents: "app\(i)": {app: release[0], version: release[1], through: [%s]}
+			}
+			servers: shop: {transport: %q, instructions: "Look it up.", fillerTools: 20, tools: lookup: description: "Look up one order."}
+			scenarios: call: {prompt: "Hello there.", markers: rule: in: "shop/instructions", script: [{call: "shop/lookup"}], expect: arrives: want: steps: ["done"]}`,
+			through, transport)))
+	}
+	direct := seconds("stdio", "")
+	stdio, http := seconds("http", `{gateway: "mcp-remote", version: "0.18.3"}`), seconds("stdio", `{gateway: "mcp-proxy-js", version: "6.11.8"}`)
+	report(b, atMost{"stdio-x-direct": 1.5, "http-x-direct": 1.5}, map[string]float64{"direct-s": direct, "stdio-x-direct": stdio / direct, "http-x-direct": http / direct})
+}
+
 func BenchmarkTerminal(b *testing.B) {
 	headless := engineSeconds(b, channels)
 	terminal := engineSeconds(b, channels, "--agent=claude-terminal,codex-terminal,gemini-terminal,grok-terminal,opencode1-terminal,opencode2-terminal")

@@ -87,6 +87,9 @@ func run(b *testing.B, study string, flags ...string) (usage, string, *result.Re
 func appSeconds(results *result.Results) (total float64) {
 	for _, run := range results.Runs {
 		total += run.CPUSeconds
+		for _, gateway := range run.Gateways {
+			total += gateway.CPUSeconds
+		}
 	}
 	return total
 }

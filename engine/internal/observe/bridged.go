@@ -176,6 +176,7 @@ func (c *carrier) strings(yield func(held) bool) {
 type passing struct {
 	align.Copy
 	in *carrier
+	as held
 }
 
 // find looks for a text among the strings that can be it. The server's other strings cannot, while they are where the server put them.
@@ -196,10 +197,10 @@ func (s *stretch) find(of *source, server *stretch) (best passing) {
 				continue
 			}
 			if one.text == of.Value {
-				return passing{align.Copy{Whole: true, Kept: utf8.RuneCountInString(of.Value)}, c}
+				return passing{align.Copy{Whole: true, Kept: utf8.RuneCountInString(of.Value)}, c, one}
 			}
 			if found := of.sent().Among(align.NewSeen(one.text), nil); found.Beats(best.Copy) {
-				best = passing{found, c}
+				best = passing{found, c, one}
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func (o *observer) whyUnsent(text declaration.Source) result.UnsentReason {
 	switch {
 	case slices.Contains(log.details(capture.Login), string(script.Unsupported)), slices.Contains(log.details(capture.Skipped), text.Action()):
 		return result.Unsupported
-	case o.handover(server).wasAskedFor(text):
+	case o.wasAskedFor(text):
 		return result.CallFailed
 	case o.capture.Places.FlagFor(text) != "":
 		return result.Flagged

@@ -33,6 +33,14 @@ func (o *observer) wasDue(text declaration.Source, sent time.Duration) bool {
 	})
 }
 
+// wasAskedFor reports whether the app made a request that should have brought a text.
+func (o *observer) wasAskedFor(text declaration.Source) bool {
+	if !o.isBridged(text) {
+		return o.handover(o.serverOf(text)).wasAskedFor(text)
+	}
+	return text.Action() == "" && len(o.asking(o.ways[text.Origin.Name][0], text)) > 0
+}
+
 // asking lists the requests on a stretch that should have brought a text. A list counts once it has been followed to its end.
 func (o *observer) asking(s *stretch, text declaration.Source) (found []*mcpRequest) {
 	kind, _, _, isItem := text.Item()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/observe/outline"
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -24,14 +25,18 @@ func (o *observer) attribute(observed *result.Observed, options Options) {
 		o.conversations[label].attribute(seen.Markers, seen.Tools, earlier.Subagents[label], label)
 	}
 	for path, seen := range observed.Texts {
-		seen.LostAt = o.lostAt(o.byPath[path], seen.Fate, seen.Unsent, earlier.Texts[path].LostAt)
+		seen.LostAt = o.lostAt(o.byPath[path], seen.Fate, seen.Unsent, o.main.unlessUnfound(o.byPath[path].Source, earlier.Texts[path].LostAt))
 		observed.Texts[path] = seen
 	}
 	for _, server := range o.capture.Servers {
 		for _, block := range server.Media() {
 			path := block.Source.String()
 			seen := observed.Media[path]
-			seen.LostAt = o.lostAt(&source{Source: declaration.OfMedia(block.Source), Value: block.Value}, seen.Fate, seen.Unsent, earlier.Media[path].LostAt)
+			fate := seen.Fate
+			if seen.AsText && !seen.Seen {
+				fate = result.Dropped // a model cannot look at base64
+			}
+			seen.LostAt = o.lostAt(&source{Source: declaration.OfMedia(block.Source), Value: block.Value}, fate, seen.Unsent, earlier.Media[path].LostAt)
 			observed.Media[path] = seen
 		}
 		for _, sent := range server.Results() {
@@ -46,12 +51,6 @@ func (o *observer) attribute(observed *result.Observed, options Options) {
 // attribute does the markers and the tools of a conversation. label is "" for the main one.
 func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map[string]result.ToolSeen, earlier result.SubagentSeen, label string) {
 	o := c.observer
-	for i, t := range c.traces() {
-		name := o.capture.Markers[i].Name
-		seen := markers[name]
-		seen.LostAt = o.lostAt(t.source, seen.Fate, seen.Unsent, earlier.Markers[name].LostAt)
-		markers[name] = seen
-	}
 	for _, target := range o.catalog.Targets {
 		seen, isNamed := tools[target.Ref]
 		if !isNamed {
@@ -64,7 +63,7 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 			if sent, wasSent := o.sentAt(name.Source, name.Value); wasSent && o.isBridged(name.Source) && o.wasDue(name.Source, sent) {
 				bridge = o.bridgeThatLost(name)
 			}
-			seen.LostAt = o.orLater(bridge, earlier.Tools[target.Ref].LostAt)
+			seen.LostAt = o.orLater(bridge, c.unlessUnfound(name.Source, earlier.Tools[target.Ref].LostAt))
 		}
 		if seen.Schema != nil {
 			seen.Schema.ChangedAt = o.bridgesThatChanged(name.Source)
@@ -76,6 +75,26 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 		}
 		tools[target.Ref] = seen
 	}
+	for i, t := range c.traces() {
+		name := o.capture.Markers[i].Name
+		seen := markers[name]
+		seen.LostAt = o.lostAt(t.source, seen.Fate, seen.Unsent, c.unlessUnfound(t.source.Source, earlier.Markers[name].LostAt))
+		markers[name] = seen
+	}
+}
+
+// unlessUnfound takes the blame for a tool's definition from the app, if a gateway broke the search that would have brought it.
+func (c *conversation) unlessUnfound(text declaration.Source, earlier *string) *string {
+	kind, key, _, _ := text.Item()
+	if before := c.observer.before; before == nil || !before.breaksSearch || kind != declaration.Tools || text.Answer() != "" {
+		return earlier
+	}
+	for target, match := range c.resolved() {
+		if target.Ref == text.Origin.Name+"/"+key && match.Detail >= toolaccess.Summarised {
+			return earlier
+		}
+	}
+	return &c.observer.before.gateway
 }
 
 // lostAt is nil unless a text was cut, dropped or held back. earlier is what the run before the last translator says.
@@ -97,7 +116,7 @@ func (o *observer) orLater(bridge string, earlier *string) *string {
 	case o.before == nil:
 		return new(result.AtApp)
 	case o.before.observed == nil:
-		return new(result.AtUnknown)
+		return cmp.Or(earlier, new(result.AtUnknown))
 	}
 	return cmp.Or(earlier, &o.before.gateway)
 }

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
-	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/result"
 )
 
@@ -25,9 +23,9 @@ func (o *observer) passage(of *source, lostAt *string, seen func(*conversation) 
 	for o.before != nil && o.before.gateway != p.Hop {
 		o = o.before.observer
 	}
-	p.Out = seen(o.main).glimpse(of)
+	p.Out = seen(o.main).glimpse()
 	if o.before != nil {
-		p.In = seen(o.before.observer.main).glimpse(of)
+		p.In = seen(o.before.observer.main).glimpse()
 	} else if way != nil {
 		p.In = way[0].glimpse(of, way[len(way)-1])
 	}
@@ -42,22 +40,28 @@ func (s *stretch) glimpse(of *source, server *stretch) result.Glimpse {
 	if found.in == nil || found.Kept == 0 && of.Action() != "" {
 		return result.Glimpse{}
 	}
-	raw := found.in.value.Raw
-	if at := strings.Index(raw, strings.TrimSuffix(string(jsondoc.Of(head(of.Value, 20))), `"`)); at >= 0 && found.Kept > 0 {
-		// It starts at the string's field.
-		raw = raw[strings.LastIndexAny(raw[:at], ",{[")+1:]
+	shown := found.in.value.Raw
+	if found.Kept > 0 {
+		shown = found.as.path + ": " + found.as.text
 	}
-	return result.Glimpse{Where: found.in.where, Seconds: found.in.at.Seconds(), Kept: found.Kept, Text: head(raw, glimpseLength)}
+	return result.Glimpse{Where: found.in.where, Seconds: found.in.at.Seconds(), Kept: found.Kept, Text: startOf(shown)}
 }
 
-func (f found) glimpse(of *source) result.Glimpse {
+func startOf(text string) string {
+	if start := head(text, glimpseLength); start != text {
+		return start + "…"
+	}
+	return strings.Clone(text)
+}
+
+func (f found) glimpse() result.Glimpse {
 	in := f.fullest.in
 	if in == nil {
 		return result.Glimpse{}
 	}
 	return result.Glimpse{
 		Where: fmt.Sprintf("%s of request %d", in.partPath+in.Path, in.first.number), Seconds: in.first.exchange.At.Seconds(),
-		Kept: f.fullest.Kept, Text: head(in.Value[f.fullest.Spans[0][0]:], min(glimpseLength, utf8.RuneCountInString(of.Value))),
+		Kept: f.fullest.Kept, Text: startOf(in.Value[f.fullest.Spans[0][0]:f.fullest.Spans[0][1]]),
 	}
 }
 

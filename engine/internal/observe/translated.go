@@ -2,7 +2,10 @@ package observe
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/dyetrace/dyetrace/engine/internal/model/toolaccess"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
@@ -17,6 +20,8 @@ type earlierRun struct {
 	observer *observer
 	// observed is nil if there is no telling.
 	observed *result.Observed
+	// breaksSearch says that the app got another search for tools from the gateway than the model made.
+	breaksSearch bool
 }
 
 // beforeTranslator is nil if the run has no gateway before its model.
@@ -29,8 +34,30 @@ func (o *observer) beforeTranslator(options Options) *earlierRun {
 	var err error
 	if earlier.observer, err = read(c); err == nil && len(earlier.observer.main.requests) > 0 {
 		earlier.observed, _ = earlier.observer.observe(Options{Texts: options.Texts}) // an error makes the hop unknown
+		earlier.breaksSearch = o.changedSearch(earlier.observer)
 	}
 	return earlier
+}
+
+// changedSearch reports whether any of the model's searches is another, or none, in the replies of an earlier run.
+func (o *observer) changedSearch(earlier *observer) bool {
+	same := func(a, b wire.Call) bool {
+		return a.Name == b.Name && (a.Input == b.Input || gjson.Valid(a.Input) && reflect.DeepEqual(gjson.Parse(a.Input).Value(), gjson.Parse(b.Input).Value()))
+	}
+	for name, c := range o.conversations {
+		got := map[int][]wire.Call{}
+		for _, r := range earlier.conversations[name].requests {
+			got[r.exchange.Origin] = r.reply().Calls
+		}
+		for _, r := range c.requests {
+			for _, made := range r.reply().Calls {
+				if o.catalog.Way(r.Request).IsSearch(made) && !slices.ContainsFunc(got[r.exchange.Origin], func(call wire.Call) bool { return same(made, call) }) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (e *earlierRun) observedOrNone() *result.Observed {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -124,7 +125,10 @@ func (b *bridge) start(transport string) (*gatewayProcess, error) {
 	b.started = append(b.started, p)
 	b.watched.Go(func() {
 		<-p.exited
-		b.recorder.Edit(0, func(*capture.Capture) { b.hop.Output = excerpt.End(b.hop.Output+p.output.String(), keptOutput) })
+		b.recorder.Edit(0, func(*capture.Capture) {
+			b.hop.Output = excerpt.End(b.hop.Output+p.output.String(), keptOutput)
+			b.hop.CPUSeconds = hundredths(time.Duration(b.hop.CPUSeconds*float64(time.Second)) + p.exit.CPU)
+		})
 		if p.exit.Problem != "" {
 			b.note(capture.Event{Kind: capture.Exited, Detail: p.exit.Problem})
 		}

@@ -159,6 +159,8 @@ func (p *gatewayProcess) failure(what string) *result.Failure {
 	return failure
 }
 
+func (p *gatewayProcess) lastOutput() string { return excerpt.End(p.output.String(), keptOutput) }
+
 func (p *gatewayProcess) isRunning() bool {
 	select {
 	case <-p.exited:

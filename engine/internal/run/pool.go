@@ -12,6 +12,7 @@ import (
 
 	"github.com/dyetrace/dyetrace/engine/internal/app/sandbox"
 	"github.com/dyetrace/dyetrace/engine/internal/model/wire"
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
 	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
@@ -74,10 +75,14 @@ func (p *Pool) shelfOf(g *Gateway) *shelf {
 }
 
 // borrow gives a process for each of the agent's gateways before the model. After an error, it gives those that it has so far.
-func (p *Pool) borrow(ctx context.Context, agent Agent) (processes []*sharedProcess, err error) {
-	for _, g := range agent.Through {
+// hops belong to all the agent's gateways. That of one which does not start gets its output.
+func (p *Pool) borrow(ctx context.Context, agent Agent, hops []*capture.Hop) (processes []*sharedProcess, err error) {
+	for i, g := range agent.Through {
 		if g.Recipe.ForModel() {
 			process, err := p.shelfOf(g).take(ctx, g, agent.Sandboxes)
+			if err != nil && process != nil {
+				hops[i].Output = process.lastOutput()
+			}
 			if err != nil {
 				return processes, err
 			}
@@ -112,6 +117,7 @@ func (s *shelf) take(ctx context.Context, g *Gateway, sandboxes *sandbox.Opener)
 	return s.start(ctx, g, sandboxes)
 }
 
+// start gives a process that has failed along with the error.
 func (s *shelf) start(ctx context.Context, g *Gateway, sandboxes *sandbox.Opener) (_ *sharedProcess, err error) {
 	process := &sharedProcess{shelf: s}
 	if process.gatewayProcess, err = g.start(sandboxes, "", farSide{models: process}); err != nil {
@@ -121,7 +127,7 @@ func (s *shelf) start(ctx context.Context, g *Gateway, sandboxes *sandbox.Opener
 	defer cancel()
 	if err := process.awaitPort(ctx); err != nil {
 		process.stop()
-		return nil, err
+		return process, err
 	}
 	s.alive.Add(1)
 	return process, nil

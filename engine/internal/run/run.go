@@ -49,11 +49,11 @@ type Agent struct {
 // Make runs a scenario on an agent, and fills in a capture that has the scenario's design.
 // The error, which is also the capture's Failure, says why the run broke off.
 func Make(parent context.Context, agent Agent, scenario *study.Scenario, c *capture.Capture) (err error) {
-	translators, err := agent.Pool.borrow(parent, agent)
+	translators, err := agent.Pool.borrow(parent, agent, c.Hops)
 	defer func() {
 		for i, process := range translators {
 			if err != nil {
-				c.Translators()[i].Output = excerpt.End(process.output.String(), keptOutput)
+				c.Translators()[i].Output = process.lastOutput()
 			}
 			process.giveBack(err == nil)
 		}

@@ -36,7 +36,7 @@ func (g Gateway) Serves(app *Recipe) bool {
 // Front is how a gateway is reached from the app's side, and how it gets out.
 type Front struct {
 	Transport string `json:"transport"`
-	Port      int    `json:"port"`
+	Port      uint16 `json:"port"`
 	Proxy     string `json:"proxy"`
 }
 

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"encoding/binary"
+	"errors"
 	"net"
 	"os"
 	"sync"
@@ -28,7 +30,17 @@ func (b *Box) Dial() (net.Conn, error) {
 	return net.FileConn(files[0])
 }
 
-// keepDoor is the warden's side. It ends when the engine closes its own.
+// openDoor is the warden's side. It finds a free port for the program, and tells the engine of it.
+func openDoor(knocks *net.UnixConn) error {
+	free, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	go keepDoor(knocks, free.Addr().(*net.TCPAddr))
+	return errors.Join(free.Close(), binary.Write(knocks, binary.BigEndian, portOf(free.Addr())))
+}
+
+// keepDoor ends when the engine closes its own.
 func keepDoor(knocks *net.UnixConn, address *net.TCPAddr) {
 	for {
 		if _, err := knocks.Read(make([]byte, 1)); err != nil {

@@ -17,6 +17,7 @@ package sandbox
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ type Box struct {
 	// Proxy and MCP accept the connections that the app makes to their addresses.
 	Proxy, MCP net.Listener
 	// Port is free for the program to listen on, if the Layout says that it listens.
-	Port int
+	Port uint16
 
 	// confined is nil unless the isolation is Landlock.
 	confined *confinement
@@ -123,7 +124,7 @@ func open(layout Layout, isolation string) (*Box, error) {
 		box.Proxy, box.MCP = ownOnly(box.Proxy), ownOnly(box.MCP)
 	}
 	if isolation == Landlock {
-		box.confined = &confinement{layout, []uint16{portOf(box.Proxy.Addr()), portOf(box.MCP.Addr()), uint16(box.Port)}}
+		box.confined = &confinement{layout, []uint16{portOf(box.Proxy.Addr()), portOf(box.MCP.Addr()), box.Port}}
 	}
 	return box, nil
 }
@@ -131,11 +132,7 @@ func open(layout Layout, isolation string) (*Box, error) {
 func portOf(address net.Addr) uint16 { return address.(*net.TCPAddr).AddrPort().Port() }
 
 func (b *Box) receiveListeners(listens bool) error {
-	count := 2
-	if listens {
-		count++
-	}
-	files, err := receiveFiles(b.control, count)
+	files, err := receiveFiles(b.control, 2)
 	if err != nil {
 		return err
 	}
@@ -143,16 +140,10 @@ func (b *Box) receiveListeners(listens bool) error {
 	var proxyErr, mcpErr error
 	b.MCP, mcpErr = net.FileListener(files[0])
 	b.Proxy, proxyErr = net.FileListener(files[1])
-	if err := errors.Join(proxyErr, mcpErr); err != nil || !listens {
-		return err
+	if listens {
+		err = binary.Read(b.door.conn, binary.BigEndian, &b.Port)
 	}
-	// The third only held the port, and closing it frees that for the program.
-	own, err := net.FileListener(files[2])
-	if err != nil {
-		return err
-	}
-	b.Port = int(portOf(own.Addr()))
-	return own.Close()
+	return errors.Join(proxyErr, mcpErr, err)
 }
 
 // Start starts the app. It closes the streams, which are the app's from now on.

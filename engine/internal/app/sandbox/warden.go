@@ -65,16 +65,12 @@ func keepWatch(isolation string) error {
 			return err
 		}
 	}
-	ports := []int{layout.MCPPort, 0}
-	if layout.Listens {
-		ports = append(ports, 0)
+	listeners, err := listen(layout.MCPPort)
+	if err == nil && layout.Listens {
+		err = openDoor(knocks)
 	}
-	listeners, last, err := listen(ports)
 	if err != nil {
 		return err
-	}
-	if layout.Listens {
-		go keepDoor(knocks, last)
 	}
 	err = json.NewEncoder(control).Encode(obey(control, listeners, isolation))
 	if err != nil && layout.Scratch != "" { // the engine has died
@@ -93,20 +89,20 @@ func withholdOpenFiles() error {
 	return err
 }
 
-// listen opens the ports of the MCP servers, of the proxy and of a program that listens. It also gives the last one's address.
-func listen(ports []int) (files []*os.File, last *net.TCPAddr, err error) {
-	for _, port := range ports {
+// listen opens the ports of the MCP servers and of the proxy.
+func listen(mcpPort int) (files []*os.File, err error) {
+	for _, port := range []int{mcpPort, 0} {
 		listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		file, err := listener.File()
 		if err := errors.Join(err, listener.Close()); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		files, last = append(files, file), listener.Addr().(*net.TCPAddr)
+		files = append(files, file)
 	}
-	return files, last, nil
+	return files, nil
 }
 
 // obey passes the listeners out and runs the app that the engine names. The engine may stop before it names one.

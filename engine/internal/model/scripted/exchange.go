@@ -154,6 +154,11 @@ func (c *conversation) callOnce(ctx context.Context, calls ...wire.Call) (ids []
 		case len(results) >= len(earlier)+len(calls):
 			// The app gives calls ids of its own.
 			ids = append(ids, results[len(results)-len(calls)+i])
+		case c.pending.exchange.Origin > 0 && c.way().IsSearch(call):
+			// A gateway may have no form for a search's result. The request shows whether the tool was found all the same.
+			ids = append(ids, call.ID)
+		case c.pending.exchange.Origin > 0:
+			return nil, fmt.Errorf("the request that came out of the gateway holds no result for the call to %s, so what became of it is unknown", call.Name)
 		default:
 			return nil, fmt.Errorf("the app's next request holds no result for the call to %s, so what became of it is unknown", call.Name)
 		}

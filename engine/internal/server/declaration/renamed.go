@@ -37,7 +37,8 @@ func (s *Server) Renamed(listed []jsondoc.Value) (renamed map[string]string, str
 		for _, tool := range missing {
 			isOwn := func(name string) bool { return fits(tool, name) }
 			if at := slices.IndexFunc(strangers, isOwn); renamed[tool.Key] == "" && at >= 0 && !slices.ContainsFunc(strangers[at+1:], isOwn) {
-				renamed[tool.Key], strangers = strangers[at], slices.Delete(strangers, at, at+1)
+				renamed[tool.Key] = strangers[at]
+				strangers = slices.Delete(strangers, at, at+1)
 			}
 		}
 	}

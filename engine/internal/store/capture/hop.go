@@ -14,8 +14,6 @@ type Hop struct {
 	MCP       []*Message  `json:"mcp,omitempty"`
 	Events    []Event     `json:"events,omitempty"`
 	Exchanges []*Exchange `json:"exchanges,omitempty"`
-	// Served counts the runs that its process had served before this one.
-	Served int `json:"served,omitempty"`
 	// Output is the end of what it printed.
 	Output string `json:"output,omitempty"`
 }
