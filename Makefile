@@ -3,7 +3,7 @@ DYETRACE := bin/dyetrace
 SLOW := scenarios/timeouts scenarios/field-reports-slow
 # These install many old releases, take minutes or mostly wait, so CI leaves them out too.
 WIDE := scenarios/field-reports scenarios/client-reports scenarios/primitives scenarios/terminal scenarios/late-start scenarios/long-calls scenarios/limits scenarios/history \
-	scenarios/workspaces scenarios/workspace-reports
+	scenarios/workspaces scenarios/workspace-reports scenarios/gateways scenarios/gateway-reports
 STUDIES := $(filter-out $(SLOW),$(patsubst %/findings.json,%,$(wildcard scenarios/*/findings.json)))
 
 .PHONY: old-releases build channels test test-quick local-model studies ci-studies slow-studies findings tables releases histories atlas wide ci-wide rounds lint lint-programs lint-tools dist bench fuzz
@@ -73,17 +73,18 @@ old-releases: build
 histories: build
 	for agent in claude codex gemini opencode langchain-py mastra openai-agents-py vercel-ai; do \
 		$(DYETRACE) history scenarios/history --agent $$agent --update || exit 1; done
+	$(DYETRACE) history scenarios/gateway-reports --agent mcp-proxy-py --gateway mcp-proxy-py --update
 	$(MAKE) tables
 
 # One site of the bundled studies and histories. A second call keeps the runs that are finished.
 # verify exits 3 on it, since a history has no captures to check.
 # The topics come in the order in which these studies first have them.
 ATLAS := channels places instructions results limits tool-lists conversation on-screen terminal long-calls timeouts faults crashes \
-	client-features late-start authorisation primitives workspaces history field-reports field-reports-slow client-reports workspace-reports
+	client-features late-start authorisation primitives workspaces gateways history field-reports field-reports-slow client-reports workspace-reports gateway-reports
 atlas: build
 	for study in $(ATLAS); do $(DYETRACE) run scenarios/$$study --agent all --resume --out .dyetrace/atlas/$$study \
 		$$(case " $(SLOW) " in *" scenarios/$$study "*) echo --jobs 20;; esac) || exit 1; done
-	$(DYETRACE) publish $(addprefix .dyetrace/atlas/,$(ATLAS)) scenarios/history/*.history.json --out dist/atlas --overwrite
+	$(DYETRACE) publish $(addprefix .dyetrace/atlas/,$(ATLAS)) scenarios/*/*.history.json --out dist/atlas --overwrite
 	$(DYETRACE) verify dist/atlas || test $$? = 3
 
 lint: lint-tools

@@ -57,7 +57,7 @@ func rehearse(ctx context.Context, jobs []study.Job, agents agentSetups, options
 	for i, job := range cells {
 		group.Go(func() error {
 			estimate[i] = rehearseOne(ctx, job, *agents[job.Agent])
-			if estimate[i].Delivery != result.Undelivered || options.Undelivered {
+			if !estimate[i].Delivery.CannotCome() || options.Undelivered {
 				estimate[i].Runs = runs[job]
 			}
 			return nil
@@ -111,6 +111,8 @@ func deliveryOf(hint result.MarkerSeen, steps []string) result.Delivery {
 		return result.DeliveredAtStart
 	case hint.Seen:
 		return result.DeliveredOnSearch
+	case hint.Unsent == result.Unsupported || slices.Contains(steps, string(script.Unsupported)):
+		return result.Untriable
 	case hint.Unsent == result.NoStep || hint.Unsent == result.CallFailed || slices.Contains(steps, string(script.Failed)):
 		return "" // a live model may do what the rehearsal did not
 	}

@@ -32,7 +32,7 @@ func (l *ledger) newSparer(paysUndelivered bool) *sparer {
 }
 
 func (s *sparer) isUndelivered(job study.Job) bool {
-	return !s.paysUndelivered && job.Scenario.Hint != "" && s.deliveries[job.Scenario.Name][job.Agent.Name] == result.Undelivered
+	return !s.paysUndelivered && job.Scenario.Hint != "" && s.deliveries[job.Scenario.Name][job.Agent.Name].CannotCome()
 }
 
 // reason says why a job need not be run, or is "". A nil sparer spares none.
@@ -43,8 +43,10 @@ func (s *sparer) reason(job study.Job) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
+	case s.isUndelivered(job) && s.deliveries[job.Scenario.Name][job.Agent.Name] == result.Untriable:
+		return result.HintUntriable
 	case s.isUndelivered(job):
-		return "undelivered: in a scripted run the hint never reached the model, so this was not paid for"
+		return result.HintUndelivered
 	case s.stopper.Decided(job.Scenario, job.Agent):
 		return "not needed: no comparison was still open"
 	}

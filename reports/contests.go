@@ -46,6 +46,8 @@ func contestViews(results *result.Results) (views []contestView) {
 			switch {
 			case arm.Valid > 0:
 				add(arm.Hint, arm.Rate, arm.Models, missesPhrase(arm.Misses))
+			case arm.Untriable:
+				add(arm.Hint, arm.Rate, nil, "cannot be tried in a live run, and so not run")
 			case arm.Verdict == result.Skipped:
 				add(arm.Hint, arm.Rate, nil, "undelivered, and so not run")
 			default:
@@ -59,7 +61,7 @@ func contestViews(results *result.Results) (views []contestView) {
 
 // isArm reports whether a verdict is shown in a contest.
 func isArm(results *result.Results, e result.Expectation) bool {
-	return e.Beats != "" && (e.Misses != nil || results.Deliveries[e.Scenario][e.Agent] == result.Undelivered)
+	return e.Beats != "" && (e.Misses != nil || results.Deliveries[e.Scenario][e.Agent].CannotCome())
 }
 
 func missesPhrase(misses *result.Misses) string {
@@ -85,11 +87,14 @@ func hintsOf(arms []result.Arm) (places []string) {
 }
 
 func advise(c result.Contest) string {
+	untried := hintsOf(slices.DeleteFunc(slices.Clone(c.Arms), func(arm result.Arm) bool { return !arm.Untriable }))
 	switch winners := hintsOf(c.Winners()); {
 	case len(winners) > 1:
 		return fmt.Sprintf("Ship the hint in %s. It beat %s in %s too, and this is no test of those against each other.", winners[0], c.Rival.Scenario, english.OxfordWordSeries(winners[1:], "and"))
 	case len(winners) == 1:
 		return fmt.Sprintf("Ship the hint in %s: it beat %s.", winners[0], c.Rival.Scenario)
+	case c.IsLost() && len(untried) > 0:
+		return "There is no telling for " + english.OxfordWordSeries(untried, "and") + ", which a live run cannot try. No other hint is known to help."
 	case c.IsLost():
 		return "Ship none of these: each hint was undelivered, or did not help by 20 points."
 	}

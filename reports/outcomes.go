@@ -100,7 +100,11 @@ func outcomeSummary(audit *result.Audit) string {
 		}
 		phrases = append(phrases, thousands(len(same))+" "+phrase)
 	}
-	return "Of " + Count(len(tools), "tool") + ", " + english.WordSeries(phrases, "and") + "."
+	summary := "Of " + Count(len(tools), "tool") + ", " + english.WordSeries(phrases, "and") + "."
+	if at := slices.IndexFunc(audit.Agents, func(agent result.AuditAgent) bool { return agent.Through != nil }); at >= 0 {
+		summary += " That and the tables are of a direct connection. What more is lost through " + audit.Agents[at].Through.Gateways + " is among the losses."
+	}
+	return summary
 }
 
 // untriedNote says of which tools no result was tried. It is "" if all were called.

@@ -33,6 +33,7 @@ func (s Screen) Plan(plan *result.Plan) {
 
 var deliveryWords = map[result.Delivery]string{
 	result.DeliveredAtStart: "at the start", result.DeliveredOnSearch: "after a search", result.Undelivered: "undelivered",
+	result.Untriable: "cannot be tried",
 }
 
 // Estimate says what live runs will cost. prices are by provider, and may lack some.
@@ -68,8 +69,8 @@ func (s Screen) Estimate(estimate result.Estimate, prices map[string]result.Pric
 			thousands(estimate.Tokens()), thousands(result.CapMultiple*estimate.Tokens())))
 		s.paragraph(faint, "", "It is for all repeats, each going as its script does, with o200k counts and a guess at the replies. Early stops and a provider's cache lower it.")
 	}
-	if slices.ContainsFunc(estimate, func(r result.Rehearsal) bool { return r.Delivery == result.Undelivered && r.Runs == 0 }) {
-		s.paragraph(faint, "", "An undelivered hint never reached the scripted model, so its runs are not made unless you pass --undelivered.")
+	if slices.ContainsFunc(estimate, func(r result.Rehearsal) bool { return r.Delivery.CannotCome() && r.Runs == 0 }) {
+		s.paragraph(faint, "", "A hint that is undelivered or cannot be tried never reached the scripted model, so its runs are not made unless you pass --undelivered.")
 	}
 	for _, r := range estimate {
 		if r.Cause != "" {

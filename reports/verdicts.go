@@ -65,7 +65,7 @@ type detail struct {
 
 // details explain a verdict. dir is the results folder, for the command that shows the evidence.
 func details(e result.Expectation, dir string) (lines []detail) {
-	if e.Verdict == result.Skipped && strings.HasPrefix(e.Reason, "undelivered") {
+	if e.Verdict == result.Skipped && (e.Reason == result.HintUndelivered || e.Reason == result.HintUntriable) {
 		return []detail{{Label: "why", Text: e.Reason}}
 	}
 	if e.Verdict == result.Skipped || isShared(e) && e.Reason == "" {

@@ -26,6 +26,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+type release struct {
+	Version  string
+	Gateways []release
+}
+
 // atlasOfFindings has the studies of `make atlas` with the answers in their findings files, and the histories.
 func atlasOfFindings(t *testing.T) *result.Atlas {
 	t.Helper()
@@ -33,7 +38,7 @@ func atlasOfFindings(t *testing.T) *result.Atlas {
 	names := regexp.MustCompile(`(?s)\nATLAS := (.*?[^\\])\n`).FindSubmatch(must(os.ReadFile("../Makefile")))[1]
 	for name := range strings.FieldsSeq(strings.ReplaceAll(string(names), `\`, "")) {
 		var found struct {
-			Agents   map[string]struct{ Version string }
+			Agents   map[string]release
 			Observed map[string]map[string]map[string]json.RawMessage
 		}
 		must(0, json.Unmarshal(must(os.ReadFile(name+"/findings.json")), &found))
@@ -48,17 +53,20 @@ func atlasOfFindings(t *testing.T) *result.Atlas {
 						t.Errorf("%s has no finding on the question %s for %s; run `make findings`", b.ID, question.Name, agent.Name)
 					}
 					reading.Agent, reading.Version, reading.Run = agents[slices.Index(study.Agents, agent)], found.Agents[agent.Name].Version, agent.Name
+					if question.OfGateways {
+						reading.Agent, reading.Version = *reading.Gateway, found.Agents[agent.Name].Gateways[0].Version
+					}
 					b.Readings[question.Name] = append(b.Readings[question.Name], reading)
 				}
 			}
 			atlas.Behaviours = append(atlas.Behaviours, b)
 		}
 	}
-	for _, path := range must(filepath.Glob("history/*.history.json")) {
+	for _, path := range must(filepath.Glob("*/*.history.json")) {
 		published := result.PublishedHistory{History: must(history.Read(path))}
 		atlas.Histories = append(atlas.Histories, published)
 		for i, scenario := range published.Scenarios {
-			b := atlas.Behaviours[slices.IndexFunc(atlas.Behaviours, func(b *result.Behaviour) bool { return b.ID == "history."+scenario.Name })]
+			b := atlas.Behaviours[slices.IndexFunc(atlas.Behaviours, func(b *result.Behaviour) bool { return b.ID == filepath.Dir(path)+"."+scenario.Name })]
 			b.Lines = append(b.Lines, result.ReleaseLine{PublishedHistory: published, Found: &published.Scenarios[i]})
 		}
 	}

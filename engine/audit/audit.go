@@ -125,8 +125,13 @@ func (j *auditJob) planThrough() (err error) {
 		return err
 	case len(j.plan.Servers) == 0:
 		return errors.New("--through needs a server")
-	case !j.plan.HasThrough():
+	case !slices.ContainsFunc(j.plan.Releases, j.plan.GoesThrough):
 		return fmt.Errorf("%s can serve none of the apps; choose another with --agent", strings.Join(j.Through, " with "))
+	}
+	for _, release := range j.plan.Releases {
+		if !j.plan.GoesThrough(release) {
+			j.Logf("%s runs only directly, since the gateway does not serve it", release.App)
+		}
 	}
 	for _, server := range j.plan.Servers {
 		if transport := j.plan.TransportFor(server); transport != "" {

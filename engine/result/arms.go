@@ -19,6 +19,8 @@ type Contest struct {
 // Arm is one scenario of a contest. Hint says where its hint stands.
 type Arm struct {
 	Hint string
+	// Untriable says that the runs could not show what the hint would do.
+	Untriable bool
 	Expectation
 }
 
@@ -29,7 +31,7 @@ func (r *Results) Contests() (all []Contest) {
 		hints[scenario.Name] = scenario.Hint
 	}
 	for _, e := range r.Expectations {
-		if e.Beats == "" || hints[e.Scenario] == "" || e.Verdict == Skipped && r.Deliveries[e.Scenario][e.Agent] != Undelivered {
+		if e.Beats == "" || hints[e.Scenario] == "" || e.Verdict == Skipped && !r.Deliveries[e.Scenario][e.Agent].CannotCome() {
 			continue
 		}
 		at := slices.IndexFunc(all, func(c Contest) bool { return c.Name == e.Name && c.Agent == e.Agent && c.Rival.Scenario == e.Beats })
@@ -39,7 +41,7 @@ func (r *Results) Contests() (all []Contest) {
 		if e.Comparison != nil {
 			all[at].Rival = *e.Comparison
 		}
-		all[at].Arms = append(all[at].Arms, Arm{hints[e.Scenario], e})
+		all[at].Arms = append(all[at].Arms, Arm{hints[e.Scenario], r.Deliveries[e.Scenario][e.Agent] == Untriable, e})
 	}
 	return all
 }
@@ -54,7 +56,7 @@ func (c Contest) Winners() []Arm {
 	return winners
 }
 
-// IsLost reports whether every arm is known not to help.
+// IsLost reports whether every arm is known not to help, besides those that could not be tried.
 func (c Contest) IsLost() bool {
 	return !slices.ContainsFunc(c.Arms, func(arm Arm) bool { return arm.Verdict != Fail && arm.Verdict != Skipped })
 }

@@ -1,7 +1,11 @@
 package result
 
-// NeedsLive is the Cause of a run that was skipped for want of a live model.
-const NeedsLive = "needs a live model (--live)"
+// These are the Cause of a run that was skipped for want of a live model, or for what a rehearsal showed.
+const (
+	NeedsLive       = "needs a live model (--live)"
+	HintUndelivered = "undelivered: in a scripted run the hint never reached the model, so this was not paid for"
+	HintUntriable   = "not measured: as dyetrace sets this app up for a live model, the hint cannot be tried, so this was not paid for"
+)
 
 // LiveFacts are known only of a valid live run.
 type LiveFacts struct {
@@ -39,7 +43,12 @@ const (
 	DeliveredAtStart  Delivery = "start"
 	DeliveredOnSearch Delivery = "search"
 	Undelivered       Delivery = "never"
+	// Untriable is a hint that a live run cannot put to the test. The recipe has no place for it, or withholds the tool that loads it.
+	Untriable Delivery = "untriable"
 )
+
+// CannotCome reports whether a live run would never get the hint.
+func (d Delivery) CannotCome() bool { return d == Undelivered || d == Untriable }
 
 // Deliveries has the Delivery of each rehearsed hint, by scenario and agent.
 type Deliveries map[string]map[string]Delivery

@@ -3,11 +3,10 @@ question: "Four reports, each on the release that it names with the packages of 
 
 // Where a report names no release, one of the weeks before its date stands in.
 _claude: {app: "claude-code", version: "2.1.358"}
-_releases: {
-	"mcp-proxy-py": ["0.11.0", "0.13.0"]
-	fastmcp: ["3.3.1", "4.2.12"]
+for name, releases in {"mcp-proxy-py": ["0.11.0", "0.13.0"], fastmcp: ["3.3.1", "4.2.12"]} {
+	agents: "\(name)-reported": {_claude, through: [{gateway: name, version: releases[0]}]}
+	agents: (name): {_claude, through: [{gateway: name, version: releases[1]}]}
 }
-for name, versions in _releases for release in versions {agents: "\(name)-\(release)": {_claude, through: [{gateway: name, version: release}]}}
 
 scenarios: [string]: {prompt: "What happened to order 7?", questions: [string]: {topic: "Public bug reports", about: "gateways"}}
 
@@ -15,12 +14,11 @@ servers: shop: {transport: "http", instructions: "Look an order up before you re
 _instructions: {
 	gateway: string
 	scenario: {
-		agents: [for release in _releases[gateway] {"\(gateway)-\(release)"}]
+		agents: ["\(gateway)-reported", gateway]
 		servers: ["shop"]
 		markers: rule: in: "shop/instructions"
-		let Agents = agents
-		expect: reproduces: {agents: [Agents[0]], want: markers: rule: {fate: "dropped", lostAt: gateway}}
-		expect: gone: {agents: [Agents[1]], want: markers: rule: fate: "whole"}
+		expect: reproduces: {agents: ["\(gateway)-reported"], want: markers: rule: {fate: "dropped", lostAt: gateway}}
+		expect: gone: {agents: [gateway], want: markers: rule: fate: "whole"}
 		questions: [string]: answers: {Yes: markers: rule: lostAt: gateway, No: markers: rule: fate: "whole"}
 	}
 }
@@ -44,7 +42,7 @@ agents: "litellm-1.96.2": {_claude, through: [{gateway: "litellm", version: "1.9
 scenarios: "litellm-system": {
 	title:  "Reported: LiteLLM drops a system message in the middle of a conversation"
 	source: "https://github.com/BerriAI/litellm/issues/36917"
-	agents: ["litellm-1.96.2", "litellm-1.108.22"]
+	agents: ["litellm-1.108.22", "litellm-1.96.2"]
 	servers: ["shop"]
 	markers: rule: in: "shop/instructions"
 	expect: reproduces: {agents: ["litellm-1.96.2"], want: markers: rule: {fate: "dropped", lostAt: "litellm"}}

@@ -15,7 +15,7 @@ _tested: {
 
 // These reach an HTTP server. The app starts the bridge as a stdio server.
 _remote: {
-	for name in ["mcp-remote", "supergateway", "mcp-proxy-py", "fastmcp"] {(name): {_claude, through: [#Hop & {gateway: name}]}}
+	for name in ["mcp-remote", "supergateway", "mcp-proxy-py", "fastmcp"] {(name): {_claude, through: [#Hop & {gateway: name, transport: "stdio"}]}}
 }
 
 // These offer a stdio server over HTTP.
@@ -40,7 +40,7 @@ agents: {
 	_local
 
 	// A later release opens with server/discover, which does not get through Supergateway.
-	"supergateway-older": {app: "claude-code", version: "2.1.281", through: [#Hop & {gateway: "supergateway"}]}
+	"supergateway-older": {app: "claude-code", version: "2.1.281", through: [#Hop & {gateway: "supergateway", transport: "stdio"}]}
 	chain: {_claude, through: [#Hop & {gateway: "mcp-remote"}, #Hop & {gateway: "mcp-proxy-js"}]}
 	_translated
 	"litellm-older-google": {_claude, extra: true, through: [{gateway: "litellm", version: "1.82.3", provider: "google"}]}
@@ -179,6 +179,7 @@ for name, way in _ways {
 			}
 			"gateway-result": {
 				ask:    "Does a gateway pass on the parts of a result that it is given, text and structured?"
+				note:   "Claude Code gives a gateway before the model only the structured part."
 				agents: Asked
 				answers: {
 					Yes: markers: {text: {fate: !="unsent", lostAt: #Passed}, structured: lostAt: #Passed}
@@ -253,7 +254,6 @@ for name, way in _ways {
 		}
 	}
 
-	// mcp-proxy for Python never answers a call that gets an HTTP error, so that run would only meet its deadline.
 	let Answering = [for agent in way.bridges if agent != "mcp-proxy-py" {agent}]
 	scenarios: "\(name)-fault": {
 		title:  "A call that fails, with \(way.words)"
@@ -265,6 +265,7 @@ for name, way in _ways {
 			topic: "Gateways"
 			about: "gateways"
 			ask:   "A server exits or answers 503 during a call. Does a bridge end the call, so that the app goes on?"
+			note:  "mcp-proxy (PyPI) over stdio is left out. It does not answer a call that gets a 503, so that run only meets its deadline."
 			answers: {
 				"Yes, and the call is not repeated": {crash: null, calls: [{answered: false}]}
 				"Yes, and the call is repeated": {crash: null, calls: [_, _, ...]}

@@ -132,8 +132,8 @@ workspace: {
 	plugin: {folder: "home/.codex/plugins/cache/study/$NAME/local", skills: "skills"}
 	instructionFiles: ["**/AGENTS.override.md"]
 	hooks: {for event, name in _events {(event): json.Marshal({hookSpecificOutput: {hookEventName: name, additionalContext: "$TEXT"}})}}
-	// The model has no tool for skills or files but its shell.
-	load: read
+	// The model has no tool for skills or files but its shell, which a live one is denied.
+	if !run.live {load: read}
 	read: {name: "exec_command", arguments: cmd: "cat $QUOTED"}
 	invoke: "$$NAME $ARGS"
 }

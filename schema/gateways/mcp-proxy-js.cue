@@ -5,7 +5,7 @@ run: _
 title: "mcp-proxy (npm)"
 releases: ["mcp-proxy"]
 tested: ["6.11.8"]
-megabytes: 30
+megabytes: 35
 
 package: "mcp-proxy@\(run.version)"
 runtime: node: "24.23.0"

@@ -5,7 +5,7 @@ run: _
 title: "mcp-remote"
 releases: ["mcp-remote"]
 tested: ["0.18.3"]
-megabytes: 30
+megabytes: 10
 
 package: "mcp-remote@\(run.version)"
 runtime: node: "24.23.0"

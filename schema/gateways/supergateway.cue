@@ -5,7 +5,7 @@ run: _
 title: "Supergateway"
 releases: ["supergateway"]
 tested: ["4.0.0"]
-megabytes: 30
+megabytes: 70
 
 package: "supergateway@\(run.version)"
 runtime: node: "24.23.0"

@@ -107,7 +107,7 @@ func (p Plan) Study() ([]byte, error) {
 	if p.Project != nil {
 		p.writeProject(line)
 	}
-	if p.HasThrough() {
+	if len(p.Through) > 0 {
 		p.writeThrough(line)
 	}
 	return format.Source([]byte(out.String()), format.Simplify())

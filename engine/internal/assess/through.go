@@ -16,20 +16,11 @@ import (
 // ThroughScenario repeats the audit's script with the gateways on the way.
 const ThroughScenario = "through"
 
-// throughAgents has the name of each release's agent with the gateways. It leaves out an app that the first gateway before the model cannot serve.
-func (p Plan) throughAgents() (names map[string]Target) {
-	names = map[string]Target{}
+// GoesThrough reports whether a release is also run through the gateways. The first of them before the model has to serve it.
+func (p Plan) GoesThrough(release Target) bool {
 	first := slices.IndexFunc(p.Through, (*recipe.Recipe).ForModel)
-	for _, release := range p.Releases {
-		if len(p.Through) > 0 && (first < 0 || p.Through[first].Serves(release.Recipe)) {
-			names[release.Agent()+"-through"] = release
-		}
-	}
-	return names
+	return len(p.Through) > 0 && (first < 0 || p.Through[first].Serves(release.Recipe))
 }
-
-// HasThrough reports whether any of the apps can go through the gateways.
-func (p Plan) HasThrough() bool { return len(p.throughAgents()) > 0 }
 
 // TransportFor is the one over which the gateways reach a server, or "" if its own will do.
 func (p Plan) TransportFor(server Recorded) string {
@@ -51,14 +42,13 @@ func (p Plan) writeThrough(line func(format string, args ...any)) {
 	for _, gateway := range p.Through {
 		hops = append(hops, fmt.Sprintf("{gateway: %s, version: %s}", quote(gateway.App), quote(gateway.Settings.Version)))
 	}
+	line("\n// The same again, with the gateways on the way.")
 	for _, release := range p.Releases {
 		direct = append(direct, quote(release.Agent()))
-	}
-	line("\n// The same again, with the gateways on the way.")
-	releases := p.throughAgents()
-	for _, name := range slices.Sorted(maps.Keys(releases)) {
-		agents = append(agents, quote(name))
-		line("agents: %s: {app: %s, version: %s, through: [%s]}", quote(name), quote(releases[name].App), quote(releases[name].Version), strings.Join(hops, ", "))
+		if name := quote(release.Agent() + "-through"); p.GoesThrough(release) {
+			agents = append(agents, name)
+			line("agents: %s: {app: %s, version: %s, through: [%s]}", name, quote(release.App), quote(release.Version), strings.Join(hops, ", "))
+		}
 	}
 	line("scenarios: [!=%s]: agents: *[%s] | [...string]", quote(ThroughScenario), strings.Join(direct, ", "))
 	line("scenarios: %s: {\nagents: [%s]", ThroughScenario, strings.Join(agents, ", "))

@@ -110,7 +110,7 @@ func BenchmarkAudit(b *testing.B) {
 // engineSeconds is the engine's CPU time for a study, with its relays, as the mean of some rounds.
 func engineSeconds(b *testing.B, study string, flags ...string) (seconds float64) {
 	b.Helper()
-	const rounds = 3
+	const rounds = 8 // the time to make the proxy's key varies widely
 	start := median(b, 21, "version").cpu.Seconds()
 	for range rounds {
 		used, _, results := run(b, study, flags...)

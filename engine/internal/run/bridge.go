@@ -170,7 +170,7 @@ func (b *bridge) note(event capture.Event) {
 // has the server misbehave, that is something to observe.
 func (b *bridge) checkStarted(p *gatewayProcess) {
 	if server := b.stub.Declared; !b.answered.Load() && server.On == "" && server.Auth == nil && b.ctx.Err() == nil {
-		b.abort(p.failure("did not start: it " + cmp.Or(p.exit.Problem, "exited")))
+		b.abort(p.failure(cmp.Or(p.exit.Problem, "exited") + " before it had served anything"))
 	}
 }
 

@@ -68,8 +68,7 @@ func (l *loader) sampleStart(app string, settings recipe.Settings, server *decla
 func (l *loader) checkRecipeHeeds(agent *Agent, server *declaration.Server) {
 	if len(agent.Bridges()) > 0 {
 		server = l.route(agent, server)
-	}
-	if !l.study.Recipes.Configures(agent.App, agent.Settings(), server.Transport) {
+	} else if !l.study.Recipes.Configures(agent.App, agent.Settings(), server.Transport) {
 		l.report(field(field(l.root, "servers"), server.Name), "the recipe of %s cannot configure the transport %q", agent.App, server.Transport)
 	}
 	if !agent.Ask && len(server.Env)+len(server.Headers) == 0 {

@@ -30,6 +30,8 @@ type Cache struct {
 
 	// held has the locks that keep the releases which Ensure gave from being removed.
 	held sync.Map
+	// ensured has a function that gives each install, so that one which many agents use is checked once.
+	ensured sync.Map
 }
 
 // Default is the cache at $DYETRACE_CACHE, or in the user's cache folder.
@@ -66,13 +68,16 @@ func (c *Cache) Ensure(ctx context.Context, app *recipe.Recipe, recorded Recorde
 			dir = fmt.Sprintf("%s%s%.6x", dir, pinnedInfix, sha256.Sum256([]byte(jsondoc.Of(recorded))))
 		}
 	}
-	installed, err := c.ensureAt(ctx, dir, app, sourceOf(app, node), recorded)
-	if err != nil {
-		return nil, fmt.Errorf("cannot install %s: %w", app.Package, err)
-	}
-	installed.noteDate(ctx, sourceOf(app, node))
-	installed.Runtime, err = runtimeOf(ctx, app, installed, node)
-	return installed, err
+	ensure, _ := c.ensured.LoadOrStore(fmt.Sprint(dir, app.OmitOptional), sync.OnceValues(func() (*Installed, error) {
+		installed, err := c.ensureAt(ctx, dir, app, sourceOf(app, node), recorded)
+		if err != nil {
+			return nil, fmt.Errorf("cannot install %s: %w", app.Package, err)
+		}
+		installed.noteDate(ctx, sourceOf(app, node))
+		installed.Runtime, err = runtimeOf(ctx, app, installed, node)
+		return installed, err
+	}))
+	return ensure.(func() (*Installed, error))()
 }
 
 const pinnedInfix = ",pinned-"

@@ -32,6 +32,8 @@ type Book struct {
 	definitions           map[*kind]cue.Value
 	// kinds has every name that is a gateway's, and those of the study's apps.
 	kinds map[string]*kind
+	// read has a function that gives each recipe, by its name and settings.
+	read sync.Map
 }
 
 // NewBook has only the built-in recipes.
@@ -119,8 +121,13 @@ func (b *Book) compileBuiltin(app string) (cue.Value, error) {
 // IsBuiltin reports whether the study has written no part of an app's recipe.
 func (b *Book) IsBuiltin(app string) bool { return !b.own[app].Exists() && !b.changes[app].Exists() }
 
-// Read gives an app's fixed facts.
+// Read gives an app's fixed facts. Callers with the same settings share them, and must not change them.
 func (b *Book) Read(app string, settings Settings) (*Recipe, error) {
+	read, _ := b.read.LoadOrStore(fmt.Sprintf("%q %#v", app, settings), sync.OnceValues(func() (*Recipe, error) { return b.decode(app, settings) }))
+	return read.(func() (*Recipe, error))()
+}
+
+func (b *Book) decode(app string, settings Settings) (*Recipe, error) {
 	r := &Recipe{App: app, Settings: settings, book: b}
 	if err := b.evaluate(app, settings, Launch{}, r, &r.bare); err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func sortMisses(w *want.Want, missed []*result.Run, hint string, delivery result
 			misses.Unchosen++
 		case delivery == result.DeliveredOnSearch:
 			misses.Unsearched++
-		case delivery == "":
+		case delivery == "" || delivery == result.Untriable:
 			misses.Untold++
 		default:
 			misses.Undelivered++
