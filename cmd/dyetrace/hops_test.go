@@ -66,7 +66,7 @@ func hopFaults(run gjson.Result, show func(...string) string, requests string, w
 		}
 	}
 	var changers []string
-	for _, names := range run.Get("observed.tools.@values.#.schema.changedAt.@flatten").Array() {
+	for _, names := range run.Get("observed.tools.@values.#.schema.changedAt|@flatten").Array() {
 		changers = append(changers, names.Str)
 	}
 	for i, s := range sides[1:] {

@@ -67,7 +67,7 @@ type Traced struct {
 	Seen TextSeen
 	// Sighting shows the word, or the string's start, where it first stood. Cut shows the first cut.
 	Sighting, Cut *Excerpt
-	// Passage is nil unless the run had a gateway, and the string was cut or dropped.
+	// Passage is nil unless the run had a gateway, and a message brought the string to the hop that lost it.
 	Passage *Passage
 	// Screen is the first that showed any of the string, or nil.
 	Screen *Screen

@@ -41,4 +41,7 @@ files: "home/config.yaml": json.Marshal({
 // It would otherwise fetch its table of models.
 env: LITELLM_LOCAL_MODEL_COST_MAP: "True"
 
+// It does not start if Landlock keeps it from the time zones that came with its Python.
+env: PYTHONTZPATH: "/usr/share/zoneinfo"
+
 args: ["--config=\(run.home)/config.yaml", "--host=127.0.0.1", "--port=\(run.port)"]

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -41,7 +42,8 @@ func Mask(c *capture.Capture, options Options) {
 		if exchange.Body != "" {
 			exchange.Body = m.maskBody(exchange.Body)
 		}
-		if exchange.Kind != capture.Loop {
+		// A gateway's error may quote the request.
+		if exchange.Kind != capture.Loop || exchange.Origin > 0 && exchange.Status != http.StatusOK {
 			exchange.Reply = m.maskReply(exchange)
 		}
 	}

@@ -14,7 +14,15 @@ func (o *observer) passage(of *source, lostAt *string, seen func(*conversation) 
 	if len(o.capture.Hops) == 0 || lostAt == nil || *lostAt == result.AtUnknown {
 		return nil
 	}
-	p := &result.Passage{Hop: *lostAt}
+	// What a gateway held back, or a workspace gave the app, came to the hop in no message.
+	if p := o.bothSides(of, *lostAt, seen); p.In.Kept > 0 {
+		return p
+	}
+	return nil
+}
+
+func (o *observer) bothSides(of *source, hop string, seen func(*conversation) found) *result.Passage {
+	p := &result.Passage{Hop: hop}
 	way := o.ways[of.Origin.Name]
 	if at := slices.IndexFunc(way, func(s *stretch) bool { return s.gateway == p.Hop }); at >= 0 {
 		p.In, p.Out = way[at+1].glimpse(of, way[len(way)-1]), way[at].glimpse(of, way[len(way)-1])

@@ -181,6 +181,14 @@ func (b *bridges) working() bool {
 	return slices.ContainsFunc(b.started, func(p *gatewayProcess) bool { return p.isRunning() && p.box.Working() })
 }
 
+// drain lets the gateways pass on the app's last words, such as a cancellation.
+func (b *bridges) drain() {
+	const glance, longest = 20 * time.Millisecond, 2 * time.Second
+	for began := time.Now(); b.ctx.Err() == nil && b.working() && time.Since(began) < longest; {
+		time.Sleep(glance)
+	}
+}
+
 func (b *bridges) close() {
 	b.mu.Lock()
 	b.closed = true

@@ -49,6 +49,8 @@ type sharedProcess struct {
 	// behind takes its requests, and is nil between runs.
 	behind atomic.Pointer[contextCache]
 	first  atomic.Pointer[translation]
+	// abandoned says that a request was given up within it, and could yet come out in another run.
+	abandoned atomic.Bool
 }
 
 // translation is a request with what a gateway made of it.
@@ -136,7 +138,7 @@ func (s *shelf) start(ctx context.Context, g *Gateway, sandboxes *sandbox.Opener
 // giveBack ends a run's use of a process.
 func (p *sharedProcess) giveBack(wentWell bool) {
 	p.served++
-	if p.behind.Store(nil); wentWell && p.recipe.Stateless && p.shelf.alive.Load() <= mostIdle {
+	if p.behind.Store(nil); wentWell && !p.abandoned.Load() && p.recipe.Stateless && p.shelf.alive.Load() <= mostIdle {
 		p.shelf.idle <- p
 		return
 	}

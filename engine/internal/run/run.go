@@ -102,6 +102,7 @@ func play(parent context.Context, agent Agent, scenario *study.Scenario, c *capt
 	}
 	steered := app.close()
 	err = cmp.Or(steered, rootCause(err, context.Cause(ctx), errDeadline, stubs))
+	app.bridges.drain()
 	abort(nil)
 	app.bridges.close()
 	router.busy.Wait()

@@ -105,6 +105,7 @@ func (t *translator) answer(w http.ResponseWriter, r *http.Request, exchange *ca
 	defer context.AfterFunc(t.router.ctx, cancel)()
 	reply, err := t.process.ask(ctx, request)
 	if ctx.Err() != nil {
+		t.process.abandoned.Store(true)
 		return
 	} else if err != nil {
 		t.router.abort(t.process.failure("broke off a request for the model"))

@@ -13,6 +13,7 @@ import (
 	"github.com/dyetrace/dyetrace/engine/internal/study/want"
 	"github.com/dyetrace/dyetrace/engine/internal/support/suggest"
 	"github.com/dyetrace/dyetrace/engine/internal/workspace"
+	"github.com/dyetrace/dyetrace/engine/result"
 )
 
 // A want that is about a marker, tool or step that the scenario lacks could never fail, so its names are checked.
@@ -76,14 +77,14 @@ func (l *loader) checkWant(e *Expectation, scenario *Scenario, marked markedText
 	c.keys(c.within(person, "arguments"), declare("argument", func() []string { return slices.Sorted(maps.Keys(script.Arguments(scenario.Script))) }))
 	c.texts(c.within(elementsOf(c.within(person, "dialogs")), "step"), stepNames(scenario.Script))
 	c.servers(c.keys(c.within(root, "servers"), servers))
-	c.keys(c.within(root, "texts"), declare("string", func() []string { return slices.Sorted(maps.Keys(marked.prose())) }))
-	c.keys(c.within(root, "media"), declare("media block", func() []string { return slices.Sorted(maps.Keys(marked.media())) }))
-	c.keys(c.within(root, "results"), declare("result", func() (paths []string) {
+	c.hops(c.keys(c.within(root, "texts"), declare("string", func() []string { return slices.Sorted(maps.Keys(marked.prose())) })))
+	c.hops(c.keys(c.within(root, "media"), declare("media block", func() []string { return slices.Sorted(maps.Keys(marked.media())) })))
+	c.hops(c.keys(c.within(root, "results"), declare("result", func() (paths []string) {
 		for _, server := range scenario.Servers {
 			paths = append(paths, names(server.Results(), declaration.ToolResult.String)...)
 		}
 		return paths
-	}))
+	})))
 	c.keys(c.within(c.within(root, "tokens"), "tools"), c.tools)
 	c.texts(c.within(root, "firstCall"), c.tools)
 	calls := elementsOf(c.within(root, "calls"))
@@ -110,6 +111,19 @@ func (c wantChecker) conversation(wants []cue.Value, steps []script.Step) {
 	}))
 	c.keys(c.within(slices.Concat(markers, tools, skills), "during"), stepNames(steps))
 	c.texts(c.within(tools, "landsOn"), c.tools)
+	c.hops(slices.Concat(markers, tools))
+}
+
+// hops checks whom wants blame for a loss, or for a changed schema.
+func (c wantChecker) hops(wants []cue.Value) {
+	named := slices.Concat(c.within(wants, "lostAt"), elementsOf(c.within(c.within(wants, "schema"), "changedAt")))
+	c.texts(named, declare("hop", func() []string {
+		hops := []string{result.AtApp, result.AtUnknown}
+		for _, agent := range c.scenario.Agents {
+			hops = append(hops, names(agent.Through, func(hop *Hop) string { return hop.Gateway })...)
+		}
+		return hops
+	}))
 }
 
 // servers checks what wants say about the servers' methods, actions and headers.

@@ -24,10 +24,10 @@ type Scrubber struct {
 // commonAccounts say nothing about a person, and are ordinary words too.
 var commonAccounts = []string{"root", "user", "admin", "runner", "ubuntu", "node", "nobody", "test", "dev", "app", "build", "agent"}
 
-// isCommon also covers accounts that are named after an app, whose name the results need.
+// isCommon also covers accounts that are named after an app or a gateway, whose name the results need.
 func isCommon(account string) bool {
 	return slices.Contains(commonAccounts, account) ||
-		slices.ContainsFunc(recipe.Builtin(), func(app string) bool { return slices.Contains(strings.Split(app, "-"), account) })
+		slices.ContainsFunc(slices.Concat(recipe.Builtin(), recipe.Gateways()), func(app string) bool { return slices.Contains(strings.Split(app, "-"), account) })
 }
 
 // NewScrubber learns what is private from this process's environment.
