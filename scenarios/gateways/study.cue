@@ -218,6 +218,7 @@ for name, way in _ways {
 		tools: {
 			ship: description:  "Ship an order."
 			build: description: "Build the catalogue."
+			track: description: "Track a parcel."
 			pay: description:   "Pay for an order."
 		}
 		on: [
@@ -236,6 +237,7 @@ for name, way in _ways {
 			{call: "\(name)-acting/ship", as: "ship"},
 			{call: "\(name)-acting/build", as: "build", interrupt: true},
 			{say: "Go on."},
+			{call: "\(name)-acting/track", as: "track"},
 		]
 		expect: "every call arrives": want: steps: [..."done"]
 		questions: [string]: {topic: "Gateways", about: "gateways", agents: way.bridges}
@@ -247,8 +249,9 @@ for name, way in _ways {
 			"gateway-cancel": {
 				ask: "The user interrupts a call. Does a bridge cancel it at the server?"
 				answers: {
-					Yes: calls: [_, {tool: "build", cancelled: true}]
-					No: calls: [_, {tool: "build", cancelled: false}]
+					Yes: calls: [_, {tool: "build", cancelled: true}, _]
+					"It ends the server's process instead": calls: [_, {tool: "build", cancelled: false, closed: true, overlapped: false}, _]
+					"No, the call stays open": calls: [_, {tool: "build", cancelled: false, overlapped: true}, _]
 				}
 			}
 		}

@@ -84,8 +84,9 @@ func hopEvents(c *capture.Capture) (events []result.Event) {
 			}
 		}
 		for _, event := range hop.Events {
-			if event.Kind == capture.Exited {
-				events = append(events, result.Event{Seconds: event.At.Seconds(), Lane: result.LaneGateway, Summary: fmt.Sprint(event.Server, ": ", hop.Name, " ", event.Detail)})
+			what := map[capture.EventKind]string{capture.Exited: hop.Name + " " + event.Detail, capture.Abandoned: "abandoned, before " + hop.Name}[event.Kind]
+			if what != "" {
+				events = append(events, result.Event{Seconds: event.At.Seconds(), Lane: result.LaneGateway, Summary: event.Server + ": " + what})
 			}
 		}
 		for _, exchange := range hop.Exchanges {

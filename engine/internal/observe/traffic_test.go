@@ -75,6 +75,17 @@ func TestHowCallsEnd(t *testing.T) {
 	}
 }
 
+func TestRequestsWithoutASessionMayShareAnID(t *testing.T) {
+	c := staged(t, "Hello.", nil, onlyToolA)
+	logged(c, `< {"id":1,"method":"tools/call","params":{"name":"a"}}`, `< {"id":1,"method":"resources/list"}`, `> {"id":1,"result":{}}`)
+	for i, post := range []int64{1, 2, 1} {
+		c.MCP[len(c.MCP)-3+i].Post = post
+	}
+	if end := mustObserve(t, c).Calls[0].End(); end != "answered" {
+		t.Errorf("the call is %s", end)
+	}
+}
+
 func TestAnOldCaptureDoesNotSayHowOftenAServerStarted(t *testing.T) {
 	if starts := mustObserve(t, staged(t, "Hello.", nil, onlyToolA)).Servers["s"].Starts; starts != nil {
 		t.Errorf("got %d", *starts)

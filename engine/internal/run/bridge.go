@@ -140,6 +140,8 @@ func (b *bridge) start(transport string) (*gatewayProcess, error) {
 type channel struct {
 	connection string
 	post       int64
+	// answered is set by a response on it, unless it is nil.
+	answered *atomic.Bool
 }
 
 // log records a message before it is passed on. One that is not JSON becomes a JSON string.
@@ -153,6 +155,9 @@ func (b *bridge) log(text string, fromApp bool, on channel) {
 	})
 	if !fromApp && message.Get("result").Exists() {
 		b.answered.Store(true)
+	}
+	if !fromApp && on.answered != nil && !message.Get("method").Exists() {
+		on.answered.Store(true)
 	}
 	if b.isNearest {
 		b.stub.Overhear(message, fromApp)

@@ -10,7 +10,10 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
+	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
+	"github.com/dyetrace/dyetrace/engine/internal/support/jsondoc"
 	"github.com/dyetrace/dyetrace/engine/internal/support/limits"
 )
 
@@ -39,7 +42,7 @@ func (b *bridge) forwardTo(p *gatewayProcess, transport string) http.Handler {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		on := channel{connection: r.Header.Get("Mcp-Session-Id")}
+		on := channel{connection: r.Header.Get("Mcp-Session-Id"), answered: new(atomic.Bool)}
 		if transport == "sse" {
 			on.connection = r.URL.RequestURI()
 		}
@@ -52,6 +55,12 @@ func (b *bridge) forwardTo(p *gatewayProcess, transport string) http.Handler {
 			b.stub.OverhearWrongTransport()
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
+		defer func() {
+			// In the modern protocol that is how an app cancels.
+			if request := jsondoc.Doc(body); r.Context().Err() != nil && !on.answered.Load() && request.At("id") != "" && request.Get("method").Exists() {
+				b.note(capture.Event{Kind: capture.Abandoned, Connection: on.connection, Post: on.post, ID: request.At("id")})
+			}
+		}()
 		tapped := forward
 		tapped.ModifyResponse = func(response *http.Response) error { return b.tapResponse(response, on) }
 		tapped.ServeHTTP(w, r)

@@ -222,3 +222,19 @@ func TestAFailureWithinAReplyKeepsItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminiResultsWithoutIDsDifferByTheirPlace(t *testing.T) {
+	const answer = `{"role":"user","parts":[{"function_response":{"name":"t","response":{"text":"Done."}}}]}`
+	var parser wire.Parser
+	request, err := parser.Parse("/v1beta/models/m:generateContent", `{"tools":[{"function_declarations":[{"name":"t"}]}],"contents":[`+answer+`,`+answer+`]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ids := request.Results()
+	if len(ids) != 2 || ids[0] == ids[1] || request.Declared != 1 {
+		t.Fatalf("the results are %q, and there are %d tools", ids, request.Declared)
+	}
+	if diff := cmp.Diff([]string{"t", "Done."}, request.ResultOf(ids[1])); diff != "" {
+		t.Error(diff)
+	}
+}

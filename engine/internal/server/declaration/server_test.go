@@ -75,3 +75,22 @@ func FuzzRecording(f *testing.F) {
 		}
 	})
 }
+
+func TestRenamedToolsAreKnownOnlyWhereOneNameFits(t *testing.T) {
+	server := &declaration.Server{Items: map[declaration.Kind][]declaration.Item{}}
+	for name, entry := range map[string]jsondoc.Doc{"list": "{}", "list_all": "{}", "pay": `{"description":"Pay."}`, "kept": "{}"} {
+		server.Declare(declaration.Tools, name, entry)
+	}
+	for listed, want := range map[string]string{
+		`[{"name":"v2_list"},{"name":"v2_list_all"},{"name":"kept"}]`:                `[{"list":"v2_list","list_all":"v2_list_all"},[]]`,
+		`[{"name":"t1","description":"Pay."},{"name":"t2"}]`:                         `[{"pay":"t1"},["t2"]]`,
+		`[{"name":"t1","description":"Pay."},{"name":"t2","description":"Pay."}]`:    `[{},["t1","t2"]]`,
+		`[{"name":"t1","description":"Pay."},{"name":"a_pay","description":"Pay."}]`: `[{"pay":"a_pay"},["t1"]]`,
+		`[{"name":"pay"},{"name":"pay_later","description":"Pay."}]`:                 `[{},["pay_later"]]`,
+	} {
+		renamed, strangers := server.Renamed(gjson.Parse(listed).Array())
+		if got := string(jsondoc.Of([]any{renamed, strangers})); got != want {
+			t.Errorf("%s: got %s, want %s", listed, got, want)
+		}
+	}
+}
