@@ -39,3 +39,21 @@ func TestOnlyWhatAServerSentCanBeDropped(t *testing.T) {
 		}
 	}
 }
+
+func TestNoHopLostAToolThatItsServerFailedToList(t *testing.T) {
+	for answer, wantBlame := range map[string]bool{
+		`> {"id":2,"result":{"tools":[{"name":"a"},{"name":"b"}]}}`: true,
+		`> {"id":2,"error":{"code":1}}`:                             false,
+	} {
+		run := staged(t, "Hello.", nil, onlyToolA)
+		run.MCP = nil
+		logged(run, `< {"id":1,"method":"initialize"}`, `> {"id":1,"result":{}}`, `< {"id":2,"method":"tools/list"}`, answer)
+		observed := observe.Run(run, observe.Options{Texts: true})
+		if observed.Observed == nil {
+			t.Fatalf("after %s: %s", answer, observed.Cause)
+		}
+		if tool := observed.Observed.Tools["s/b"]; tool.Offered != "unreachable" || (tool.LostAt != nil) != wantBlame {
+			t.Errorf("after %s the tool is %s, and a hop is blamed: %t", answer, tool.Offered, tool.LostAt != nil)
+		}
+	}
+}

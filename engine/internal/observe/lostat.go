@@ -58,7 +58,7 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 		}
 		server := declaration.Named(o.capture.Servers, target.Server)
 		name := &source{Source: server.Source(string(declaration.Tools), target.Item.Key, "name"), Value: target.Item.Name()}
-		if seen.Offered == result.Unreachable && !o.withheld(server, target.Item.Key) && o.listedFrom(name.Source) != never {
+		if seen.Offered == result.Unreachable && !o.withheld(server, target.Item.Key) && o.listedFrom(name.Source) != never && !o.failedToList(name) {
 			bridge := o.holderOf(name.Source)
 			if sent, wasSent := o.sentAt(name.Source, name.Value); wasSent && o.isBridged(name.Source) && o.wasDue(name.Source, sent) {
 				bridge = o.bridgeThatLost(name)
@@ -81,6 +81,12 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 		seen.LostAt = o.lostAt(t.source, seen.Fate, seen.Unsent, c.unlessUnfound(t.source.Source, earlier.Markers[name].LostAt))
 		markers[name] = seen
 	}
+}
+
+// failedToList reports whether a tool never left its server, because the server's own answer to the list failed.
+func (o *observer) failedToList(tool *source) bool {
+	_, wasSent := o.sentAt(tool.Source, tool.Value)
+	return !wasSent && o.handover(o.serverOf(tool.Source)).wasAskedFor(tool.Source)
 }
 
 // unlessUnfound takes the blame for a tool's definition from the app, if a gateway broke the search that would have brought it.
