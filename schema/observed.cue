@@ -317,7 +317,7 @@ package schema
 		// The arguments that the model cannot know how to write: properties that are
 		// gone, and schemas that have become `unknown` or {}. "" is the root.
 		erased?: [...string]
-		// The gateways that changed it on the way.
+		// The gateways that changed it on the way. "unknown" stands for one before the model, if the capture does not show the schema that went into it.
 		changedAt?: [...string]
 		// The changes after which the two schemas disagree on a call. A change of form alone is in none of these lists.
 		harmful?: [...{

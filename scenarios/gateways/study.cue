@@ -50,13 +50,13 @@ agents: {
 #Picture: {type: "image", mimeType: "image/png", data: "iVBORw0KGgoAAAANSUhEUgAAAEAAAABACAAAAACPAi4CAAAQS0lEQVR4AQFAEL/v" + "AAAA"*1386 + "AAAQQAABs0IadgAAAABJRU5ErkJggg=="}
 
 // A text that the app drops has still passed the gateway.
-#Passed: null | "app"
-#Lost:   string & !="app" & !="unknown"
+#Passed:   null | "app"
+#AGateway: string & !="app" & !="unknown"
 #Passes: {
 	marker: string
 	answers: {
 		Yes: markers: (marker): {fate: !="unsent", lostAt: #Passed}
-		No: markers: (marker): lostAt: #Lost
+		No: markers: (marker): lostAt: #AGateway
 	}
 }
 
@@ -96,7 +96,7 @@ scenarios: handshake: {
 		about: "gateways"
 		ask:   "A client opens with server/discover. Does it get an HTTP server's tools through a bridge?"
 		note:  "The server refuses a second initialize in one session."
-		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #Lost}}
+		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #AGateway}}
 	}
 }
 
@@ -114,7 +114,7 @@ scenarios: search: {
 		topic: "Gateways"
 		about: "gateways"
 		ask:   "Does Claude Code's search for tools work behind a gateway?"
-		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #Lost}}
+		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #AGateway}}
 	}
 }
 
@@ -173,8 +173,8 @@ for name, way in _ways {
 				agents: Asked
 				answers: {
 					Yes: tools: "\(name)/lookup": schema: changedAt: []
-					"It changes the schema, and keeps the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [_], markers: nested: lostAt: #Passed}
-					"It loses the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [_], markers: nested: lostAt: #Lost}
+					"It changes the schema, and keeps the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [#AGateway], markers: nested: lostAt: #Passed}
+					"It loses the description behind the $ref": {tools: "\(name)/lookup": schema: changedAt: [#AGateway], markers: nested: lostAt: #AGateway}
 				}
 			}
 			"gateway-result": {
@@ -183,8 +183,8 @@ for name, way in _ways {
 				agents: Asked
 				answers: {
 					Yes: markers: {text: {fate: !="unsent", lostAt: #Passed}, structured: lostAt: #Passed}
-					"It loses the text": markers: text: lostAt: #Lost
-					"It loses the structured part": markers: {text: lostAt: #Passed, structured: lostAt: #Lost}
+					"It loses the text": markers: text: lostAt: #AGateway
+					"It loses the structured part": markers: {text: lostAt: #Passed, structured: lostAt: #AGateway}
 				}
 			}
 			"gateway-picture": {
@@ -192,8 +192,8 @@ for name, way in _ways {
 				agents: Asked
 				answers: {
 					Yes: media: [string]: seen: true
-					"The model gets its base64 as text": media: [string]: {seen: false, asText: true, lostAt: #Lost}
-					No: media: [string]: {seen: false, asText: false, lostAt: #Lost}
+					"The model gets its base64 as text": media: [string]: {seen: false, asText: true, lostAt: #AGateway}
+					No: media: [string]: {seen: false, asText: false, lostAt: #AGateway}
 				}
 			}
 			"gateway-pages": {
@@ -207,7 +207,7 @@ for name, way in _ways {
 				answers: {
 					Yes: markers: progress: {fate: !="unsent", lostAt: #Passed}
 					"No, it does not ask the server for any": markers: progress: unsent: "held-back"
-					"No, it drops what the server sends": markers: progress: {fate: "dropped", lostAt: #Lost}
+					"No, it drops what the server sends": markers: progress: {fate: "dropped", lostAt: #AGateway}
 				}
 			}
 		}

@@ -66,11 +66,15 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 			seen.LostAt = o.orLater(bridge, c.unlessUnfound(name.Source, earlier.Tools[target.Ref].LostAt))
 		}
 		if seen.Schema != nil {
-			seen.Schema.ChangedAt = o.bridgesThatChanged(name.Source)
-			if was := earlier.Tools[target.Ref].Schema; was != nil {
-				if seen.Schema.ChangedAt = was.ChangedAt; o.before.changesSchema(cmp.Or(label, capture.Main), target.Ref, c.resolved()[target].Offer) {
-					seen.Schema.ChangedAt = append(slices.Clip(was.ChangedAt), o.before.gateway)
-				}
+			switch was := earlier.Tools[target.Ref].Schema; {
+			case o.before == nil:
+				seen.Schema.ChangedAt = o.bridgesThatChanged(name.Source)
+			case was == nil:
+				seen.Schema.ChangedAt = append(o.bridgesThatChanged(name.Source), result.AtUnknown)
+			case o.before.changesSchema(cmp.Or(label, capture.Main), target.Ref, c.resolved()[target].Offer):
+				seen.Schema.ChangedAt = append(slices.Clip(was.ChangedAt), o.before.gateway)
+			default:
+				seen.Schema.ChangedAt = was.ChangedAt
 			}
 		}
 		tools[target.Ref] = seen
