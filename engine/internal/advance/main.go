@@ -1,5 +1,5 @@
 // Advance moves the tested releases of the built-in recipes on to the newest that pass `dyetrace apps check`.
-// `make releases` runs it from the repository's root. Its arguments name the apps; the default is all.
+// `make releases` runs it from the repository's root. Its arguments name the apps and gateways; the default is all.
 package main
 
 import (
@@ -27,7 +27,7 @@ func main() {
 	log.SetFlags(0)
 	apps := os.Args[1:]
 	if len(apps) == 0 {
-		apps = []string{recipe.All}
+		apps = append(recipe.Gateways(), recipe.All)
 	}
 	releases, err := engine.ParseReleases(apps)
 	if err != nil {
@@ -75,7 +75,7 @@ func before(ctx context.Context, release engine.Release) (engine.Release, error)
 // rewrite replaces a version in the line of the recipe that lists the tested ones, and the recipe's
 // packages by those with which that version was checked.
 func rewrite(ctx context.Context, tested engine.Release, version string) error {
-	path := "schema/apps/" + tested.App + ".cue"
+	path := "schema/" + recipe.NewBook().BuiltinFile(tested.App)
 	source, err := os.ReadFile(path)
 	if err != nil {
 		return err

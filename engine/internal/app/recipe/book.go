@@ -108,14 +108,16 @@ func (b *Book) field(app string, settings Settings, name string) (found cue.Valu
 	return found
 }
 
+// BuiltinFile is where a built-in recipe lies in the package schema.
+func (b *Book) BuiltinFile(app string) string { return b.kindOf(app).folder + app + ".cue" }
+
 // compileBuiltin gives a built-in recipe as its file has it, without #Recipe.
 func (b *Book) compileBuiltin(app string) (cue.Value, error) {
-	k := b.kindOf(app)
-	source, err := fs.ReadFile(k.files, k.folder+app+".cue")
+	source, err := fs.ReadFile(b.kindOf(app).files, b.BuiltinFile(app))
 	if err != nil {
 		return cue.Value{}, fmt.Errorf("unknown app %q; the apps are %s, and the gateways %s", app, strings.Join(Builtin(), ", "), strings.Join(Gateways(), ", "))
 	}
-	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+k.folder+app+".cue")), nil
+	return cueschema.Context().CompileBytes(source, cue.Filename(cueschema.Prefix+b.BuiltinFile(app))), nil
 }
 
 // IsBuiltin reports whether the study has written no part of an app's recipe.
@@ -267,7 +269,7 @@ func (b *Book) Digest(app string) (string, error) {
 	if !b.own[app].Exists() {
 		k := b.kindOf(app)
 		programs, _ := fs.Glob(k.files, k.folder+"programs/"+app+"[.@]*") // a built-in app's name is no pattern
-		for _, path := range append([]string{k.folder + app + ".cue"}, programs...) {
+		for _, path := range append([]string{b.BuiltinFile(app)}, programs...) {
 			source, _ := fs.ReadFile(k.files, path) // Read has read the recipe
 			text = append(text, source...)
 		}
