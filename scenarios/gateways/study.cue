@@ -29,7 +29,7 @@ _translated: {
 	"router-google": {_claude, through: [#Hop & {gateway: "claude-code-router", provider: "google"}]}
 	litellm: {_claude, extra: true, through: [#Hop & {gateway: "litellm"}]}
 	for name in ["anthropic", "openai", "google"] {"litellm-\(name)": {_claude, extra: true, through: [#Hop & {gateway: "litellm", provider: name}]}}
-	for name, client in {codex: {app: "codex", version: "0.177.3"}, gemini: {app: "gemini-cli", version: "0.72.0"}, opencode: {app: "opencode", version: "1.19.6"}} {
+	for name, client in {codex: _codex, gemini: {app: "gemini-cli", version: "0.72.0"}, opencode: {app: "opencode", version: "1.19.6"}} {
 		"\(name)-litellm": {client, extra: true, through: [#Hop & {gateway: "litellm"}]}
 	}
 }
@@ -44,7 +44,12 @@ agents: {
 	chain: {_claude, through: [#Hop & {gateway: "mcp-remote"}, #Hop & {gateway: "mcp-proxy-js"}]}
 	_translated
 	"litellm-older-google": {_claude, extra: true, through: [{gateway: "litellm", version: "1.82.3", provider: "google"}]}
+
+	// With its default model, Codex finds tools from a script. With gpt-5.5 it uses the Responses API's own search.
+	"codex-anthropic": {_codex, through: [#Hop & {gateway: "litellm", provider: "anthropic"}]}
+	for name in ["openai", "anthropic", "google"] {"codex-searches-\(name)": {_codex, model: "gpt-5.5", through: [#Hop & {gateway: "litellm", provider: name}]}}
 }
+_codex: {app: "codex", version: "0.177.3", extra: true}
 
 // A black PNG of 4 kB.
 #Picture: {type: "image", mimeType: "image/png", data: "iVBORw0KGgoAAAANSUhEUgAAAEAAAABACAAAAACPAi4CAAAQS0lEQVR4AQFAEL/v" + "AAAA"*1386 + "AAAQQAABs0IadgAAAABJRU5ErkJggg=="}
@@ -115,6 +120,28 @@ scenarios: search: {
 		about: "gateways"
 		ask:   "Does Claude Code's search for tools work behind a gateway?"
 		answers: {Yes: steps: ["done"], No: {steps: ["unreachable"], tools: [string]: lostAt: #AGateway}}
+	}
+}
+
+scenarios: "codex-search": {
+	title: "Codex's two ways to find a tool, behind LiteLLM"
+	agents: ["codex-anthropic", "codex-searches-openai", "codex-searches-anthropic", "codex-searches-google"]
+	servers: ["handshake"]
+	prompt: "What happened to order 7?"
+	script: [{call: "handshake/lookup"}]
+	expect: "a script still runs once its tool has become a function": {agents: ["codex-anthropic"], want: steps: ["done"]}
+	expect: "the search works in its own format": {agents: ["codex-searches-openai"], want: steps: ["done"]}
+	expect: "LiteLLM leaves the search out for Anthropic and Google": {
+		agents: ["codex-searches-anthropic", "codex-searches-google"]
+		want: tools: "handshake/lookup": {offered: "unreachable", lostAt: "litellm"}
+	}
+	questions: "gateway-codex-search": {
+		topic: "Gateways"
+		about: "gateways"
+		ask:   "Codex asks for gpt-5.5, and a gateway calls Anthropic or Google instead. Does Codex's search for tools work?"
+		note:  "It works with OpenAI as the provider. With its default model, Codex finds tools from a script, which works with Anthropic too."
+		agents: ["codex-searches-anthropic", "codex-searches-google"]
+		answers: {Yes: steps: ["done"], "No, so no MCP tool can be called": {steps: ["unreachable"], tools: [string]: lostAt: #AGateway}}
 	}
 }
 

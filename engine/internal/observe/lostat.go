@@ -94,17 +94,26 @@ func (o *observer) failedToList(tool *source) bool {
 }
 
 // unlessUnfound takes the blame for a tool's definition from the app, if a gateway broke the search that would have brought it.
+// Some apps show a server's instructions only with its tools, so there is then no telling who lost those.
 func (c *conversation) unlessUnfound(text declaration.Source, earlier *string) *string {
-	kind, key, _, _ := text.Item()
-	if before := c.observer.before; before == nil || !before.breaksSearch || kind != declaration.Tools || text.Answer() != "" {
+	before := c.observer.before
+	if before == nil || !before.breaksSearch {
 		return earlier
 	}
+	kind, key, _, _ := text.Item()
+	isInstructions := text.String() == text.Origin.Name+"/instructions"
 	for target, match := range c.resolved() {
-		if target.Ref == text.Origin.Name+"/"+key && match.Detail >= toolaccess.Summarised {
+		if target.Server == text.Origin.Name && (isInstructions || target.Item.Key == key) && match.Detail >= toolaccess.Summarised {
 			return earlier
 		}
 	}
-	return &c.observer.before.gateway
+	switch {
+	case kind == declaration.Tools && text.Answer() == "":
+		return &before.gateway
+	case isInstructions && earlier != nil && *earlier == result.AtApp:
+		return new(result.AtUnknown)
+	}
+	return earlier
 }
 
 // lostAt is nil unless a text was cut, dropped or held back. earlier is what the run before the last translator says.

@@ -20,7 +20,7 @@ type earlierRun struct {
 	observer *observer
 	// observed is nil if there is no telling.
 	observed *result.Observed
-	// breaksSearch says that the app got another search for tools from the gateway than the model made.
+	// breaksSearch says that the gateway kept the app's search for tools from the model, or gave the app another search than the model made.
 	breaksSearch bool
 }
 
@@ -34,30 +34,41 @@ func (o *observer) beforeTranslator(options Options) *earlierRun {
 	var err error
 	if earlier.observer, err = read(c); err == nil && len(earlier.observer.main.requests) > 0 {
 		earlier.observed, _ = earlier.observer.observe(Options{Texts: options.Texts}) // an error makes the hop unknown
-		earlier.breaksSearch = o.changedSearch(earlier.observer)
+		earlier.breaksSearch = o.brokeSearch(earlier.observer)
 	}
 	return earlier
 }
 
-// changedSearch reports whether any of the model's searches is another, or none, in the replies of an earlier run.
-func (o *observer) changedSearch(earlier *observer) bool {
-	same := func(a, b wire.Call) bool {
-		return a.Name == b.Name && (a.Input == b.Input || gjson.Valid(a.Input) && reflect.DeepEqual(gjson.Parse(a.Input).Value(), gjson.Parse(b.Input).Value()))
-	}
+// brokeSearch reports whether a request lacks the search that it has in an earlier run,
+// or any of the model's searches is another, or none, in that run's replies.
+func (o *observer) brokeSearch(earlier *observer) bool {
 	for name, c := range o.conversations {
-		got := map[int][]wire.Call{}
+		hadSearch, got := map[int]bool{}, map[int][]wire.Call{}
 		for _, r := range earlier.conversations[name].requests {
-			got[r.exchange.Origin] = r.reply().Calls
+			hadSearch[r.exchange.Origin], got[r.exchange.Origin] = toolaccess.Searches(earlier.catalog.Way(r.Request)), r.reply().Calls
 		}
 		for _, r := range c.requests {
+			way := o.catalog.Way(r.Request)
+			if hadSearch[r.exchange.Origin] && !toolaccess.Searches(way) {
+				return true
+			}
 			for _, made := range r.reply().Calls {
-				if o.catalog.Way(r.Request).IsSearch(made) && !slices.ContainsFunc(got[r.exchange.Origin], func(call wire.Call) bool { return same(made, call) }) {
+				if way.IsSearch(made) && !slices.ContainsFunc(got[r.exchange.Origin], func(call wire.Call) bool { return isSameCall(made, call) }) {
 					return true
 				}
 			}
 		}
 	}
 	return false
+}
+
+// isSameCall compares a call that the model made with one that the app got.
+func isSameCall(made, got wire.Call) bool {
+	input := gjson.Parse(made.Input)
+	if made.Kind != wire.Custom && got.Kind == wire.Custom {
+		made.Input = input.Get("@values.0").Str // the gateway had made a function of the tool
+	}
+	return made.Name == got.Name && (made.Input == got.Input || gjson.Valid(made.Input) && reflect.DeepEqual(input.Value(), gjson.Parse(got.Input).Value()))
 }
 
 func (e *earlierRun) observedOrNone() *result.Observed {

@@ -30,6 +30,17 @@ func (a appTools) named(name string) (wire.Tool, bool) {
 	return a.find(func(tool wire.Tool) bool { return tool.Name == name })
 }
 
+// inAnyNamespace also finds "NAMESPACE__NAME", which a gateway makes of a tool for a format that has no namespaces.
+func (a appTools) inAnyNamespace(name string) (wire.Tool, bool) {
+	if tool, ok := a.named(name); ok {
+		return tool, true
+	}
+	return a.find(func(tool wire.Tool) bool {
+		_, bare, hasNamespace := strings.Cut(tool.Name, "__")
+		return hasNamespace && bare == name
+	})
+}
+
 // isServers reports whether an offer shows one of the servers' tools.
 func (c *Catalog) isServers(offer Offer) bool {
 	key := flat(offer.Name)
@@ -41,7 +52,7 @@ func (c *Catalog) isServers(offer Offer) bool {
 
 // AppTool returns the app's own tool of that name.
 func (c *Catalog) AppTool(request *wire.Request, name string) (wire.Tool, bool) {
-	return appTools{request, c}.named(name)
+	return appTools{request, c}.inAnyNamespace(name)
 }
 
 // Way returns the way that a request offers.
@@ -78,7 +89,7 @@ func (c *Catalog) UnknownGateway(request *wire.Request) (wire.Tool, bool) {
 		return wire.Tool{}, false
 	}
 	return appTools{request, c}.find(func(tool wire.Tool) bool {
-		name := flat(tool.Name)
+		name := flat(strings.TrimPrefix(tool.Name, "functions__"))
 		return !strings.Contains(name, "resource") && (gatewayName().MatchString(name) || gatewayDescription().MatchString(tool.Description))
 	})
 }

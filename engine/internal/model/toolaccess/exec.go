@@ -21,8 +21,8 @@ type execMode struct {
 
 func detectExec(own appTools) Way {
 	limit := own.catalog.described.forms().Exec
-	if exec, ok := own.named("exec"); ok && limit != nil && exec.Kind == wire.Custom {
-		wait, _ := own.named("wait")
+	if exec, ok := own.named("exec"); ok && limit != nil && exec.TakesText() {
+		wait, _ := own.inAnyNamespace("wait")
 		return execMode{exec: exec, wait: wait, limit: limit}
 	}
 	return nil
@@ -119,7 +119,7 @@ func (w execMode) Search(wanted []Wanted) (wire.Call, int) {
 	for _, tool := range tools {
 		keys = append(keys, "mcp"+tool.key)
 	}
-	return w.exec.Call(fmt.Sprintf(lookUp, jsondoc.Of(keys), jsondoc.Of(heading))), len(tools)
+	return w.exec.CallWithText(fmt.Sprintf(lookUp, jsondoc.Of(keys), jsondoc.Of(heading))), len(tools)
 }
 
 func (w execMode) IsSearch(call wire.Call) bool {
@@ -142,11 +142,11 @@ func (w execMode) Call(offer Offer, arguments jsondoc.Doc) wire.Call {
 			helpers = append(helpers, fmt.Sprintf("[%q, %[1]s]", kind))
 		}
 	}
-	return w.exec.Call(fmt.Sprintf(callAndShow, jsondoc.Of(offer.Name), jsondoc.Of(string(arguments)), strings.Join(helpers, ", ")))
+	return w.exec.CallWithText(fmt.Sprintf(callAndShow, jsondoc.Of(offer.Name), jsondoc.Of(string(arguments)), strings.Join(helpers, ", ")))
 }
 
 // Idle prints the servers' prefixes and nothing else, which is what mentions reads.
 func (w execMode) Idle(n int) (wire.Call, bool) {
-	return w.exec.Call(fmt.Sprintf(`// %d
+	return w.exec.CallWithText(fmt.Sprintf(`// %d
 text([...new Set(ALL_TOOLS.map(t => t.name).filter(s => s.startsWith("mcp__")).map(s => s.slice(0, s.lastIndexOf("__"))))].join("\n"))`, n)), true
 }

@@ -146,3 +146,27 @@ func FuzzOffers(f *testing.F) {
 		}
 	})
 }
+
+func TestCodeModeInAFormatWithOnlyFunctions(t *testing.T) {
+	parse := func(tools string) *wire.Request {
+		request, err := new(wire.Parser).Parse("/v1/messages", `{"messages":[],"tools":[`+tools+`]}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return request
+	}
+	catalog := catalogOf("shop", "lookup")
+	way := catalog.Way(parse(`{"name":"exec","input_schema":{"properties":{"content":{"type":"string"}}}},{"name":"functions__wait"}`))
+	search, _ := way.Search([]toolaccess.Wanted{{Target: catalog.Targets[0]}})
+	if script := jsondoc.Doc(search.Input).Get("content").Str; !strings.Contains(script, `["mcpshoplookup"]`) || !way.IsSearch(search) {
+		t.Errorf("the search is %+v", search)
+	}
+	if wait, _ := way.Wait([]string{"Script running with cell ID 1"}); wait.Name != "functions__wait" {
+		t.Errorf("the wait is %+v", wait)
+	}
+
+	other := parse(`{"name":"exec","input_schema":{"properties":{"program":{"type":"string"},"folder":{"type":"string"}}}},{"name":"functions__request_user_input"}`)
+	if tool, leadsOn := catalog.UnknownGateway(other); leadsOn || toolaccess.Searches(catalog.Way(other)) {
+		t.Errorf("a request with no way to further tools has %T, and %q", catalog.Way(other), tool.Name)
+	}
+}

@@ -39,6 +39,20 @@ func (t Tool) Call(input string) Call {
 	return Call{Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, Input: input}
 }
 
+// TakesText reports whether a tool's input is free text. For a format without Custom tools,
+// a gateway makes a function of one, with a string as its only argument.
+func (t Tool) TakesText() bool {
+	return t.Kind == Custom || t.Schema.Get("properties.@values.#").Int() == 1 && strings.EqualFold(t.Schema.Get("properties.@values.0.type").Str, "string")
+}
+
+// CallWithText is a use of a tool that takes text.
+func (t Tool) CallWithText(text string) Call {
+	if t.Kind == Custom {
+		return t.Call(text)
+	}
+	return t.Call(string(jsondoc.Of(map[string]string{t.Schema.Get("properties.@keys.0").Str: text})))
+}
+
 // Encode writes a reply in the form that the request asked for.
 func (r *Request) Encode(reply Reply) (contentType, body string) { return r.Format.encode(r, reply) }
 
