@@ -94,6 +94,10 @@ func (t *fakeTranslator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	case "lossy":
 		body = bytes.Replace(body, []byte(system), []byte(`"A system prompt of the gateway's."`), 1)
+	case "pads":
+		if !gjson.GetBytes(body, "tools").Exists() {
+			body = append([]byte(`{"tools":[{"name":"dummy","input_schema":{"type":"object"}}],`), body[1:]...)
+		}
 	case "counts":
 		body = bytes.Replace(body, []byte(system), fmt.Appendf(nil, `"Request %d. %s`, t.seen.Add(1), strings.TrimPrefix(system, `"`)), 1)
 	}

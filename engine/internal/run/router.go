@@ -144,7 +144,9 @@ func (rt *router) read(r *http.Request, sent []byte, exchange *capture.Exchange)
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	request, err := rt.parser.Parse(r.URL.Path, body)
-	if err == nil && (request.Declared > 0 || rt.agent.Recipe.NoOwnTools) && !strings.HasSuffix(r.URL.Path, "/compact") && rt.agent.Recipe.InLoop(originOf(r).header) {
+	from := originOf(r)
+	mayLoop := from.inLoop || from.number == 0 && rt.agent.Recipe.InLoop(r.Header)
+	if err == nil && mayLoop && (request.Declared > 0 || rt.agent.Recipe.NoOwnTools) && !strings.HasSuffix(r.URL.Path, "/compact") {
 		exchange.Kind = capture.Loop
 	}
 	return request, err

@@ -22,22 +22,21 @@ import (
 // origin is the request of the app's that a gateway's request stands for.
 type origin struct {
 	number int
-	header http.Header
+	// inLoop is decided on the app's own request, since a gateway drops its headers and may add a tool.
+	inLoop bool
 }
 
 type originKey struct{}
 
 // originOf has the number 0 for a request that comes from the app itself.
 func originOf(r *http.Request) origin {
-	if from, isPassed := r.Context().Value(originKey{}).(origin); isPassed {
-		return from
-	}
-	return origin{header: r.Header}
+	from, _ := r.Context().Value(originKey{}).(origin)
+	return from
 }
 
 // translator is a gateway before the model, during one run. It logs what passes on the app's side.
 //
-// Nothing in a translated request says what it was made from, and only the app's own headers tell its loop from
+// Nothing in a translated request says what it was made from, and only the app's own request tells its loop from
 // its other requests. So a request goes in only when the one before has come out on the far side, or has been answered.
 type translator struct {
 	router  *router
@@ -86,6 +85,7 @@ func (t *translator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	exchange := t.router.newExchange(r)
 	exchange.Origin = p.number
 	_, err = t.router.read(r, sent, exchange)
+	p.inLoop = exchange.Kind == capture.Loop
 	t.router.recorder.Edit(len(exchange.Body), func(*capture.Capture) { t.hop.Exchanges = append(t.hop.Exchanges, exchange) })
 	if err != nil {
 		t.router.refuse(w, r, err)
