@@ -84,7 +84,7 @@ func (c *conversation) tools() (map[string]result.ToolSeen, result.ToolCounts, e
 				return nil, counts, err
 			}
 		}
-		seen.During = byStep(c, func(r *request) bool { return match.Own && detail(r, match.Name) > 0 })
+		seen.During = byStep(c, func(r *request) bool { return match.Own && max(detail(r, match.Name), detail(r, match.Listed)) > 0 })
 		tools[target.Ref] = seen
 	}
 	return tools, counts, c.confirmMissing(missing)

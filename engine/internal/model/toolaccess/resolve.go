@@ -73,6 +73,8 @@ type Match struct {
 	Offer
 	// Own is false if the name also stands for another tool, whose definition the offer shows.
 	Own bool
+	// Listed is another name that the tool has in a list of names, or "".
+	Listed string
 }
 
 // How well an offered name fits a tool.
@@ -102,12 +104,16 @@ func Resolve(targets []*Target, offers []Offer) map[*Target]Match {
 		offer := offers[p.offer]
 		unproven := p.name == shortenedName && p.described == 0 && offer.Detail > Named && p.target.description != ""
 		if _, done := matches[p.target]; !done && !taken[p.offer] && !unproven {
-			matches[p.target], taken[p.offer] = Match{offer, true}, true
+			matches[p.target], taken[p.offer] = Match{Offer: offer, Own: true}, true
 		}
 	}
 	for _, p := range pairings {
-		if _, done := matches[p.target]; !done && taken[p.offer] && p.name > similarName {
-			matches[p.target] = Match{offers[p.offer], false}
+		switch match, done := matches[p.target]; {
+		case !done && taken[p.offer] && p.name > similarName:
+			matches[p.target] = Match{Offer: offers[p.offer]}
+		case match.Own && !taken[p.offer] && p.name == exactName && offers[p.offer].Detail == Named:
+			match.Listed = offers[p.offer].Name
+			matches[p.target] = match
 		}
 	}
 	return matches
@@ -128,7 +134,8 @@ func candidates(targets []*Target, offers []Offer) (pairings []pairing) {
 		fits := slices.Concat(byKey[key], byKey[withoutPrefix(key)])
 		for _, target := range fits {
 			pairings = append(pairings, pairing{target, i, nameFit(offer.Name, target), describes(offer, target)})
-			named[target] = len(byKey[target.key]) == 1
+			// A gateway may shorten the name in a definition, and leave it whole in a list of names.
+			named[target] = named[target] || len(byKey[target.key]) == 1 && offer.Detail > Named
 		}
 		if len(fits) == 0 {
 			strangers = append(strangers, i)

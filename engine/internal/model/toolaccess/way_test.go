@@ -69,6 +69,17 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestADefinitionMayHaveAShorterNameThanTheList(t *testing.T) {
+	long := strings.Repeat("very_long_", 8)
+	targets, listed, defined := catalogOf("shop", long).Targets, "mcp__shop__"+long, "mcp__shop__"+long[:44]+"_262e395c"
+	for description, want := range map[string][2]string{"About " + long + ".": {defined, listed}, "About another tool.": {listed, ""}} {
+		match := toolaccess.Resolve(targets, []toolaccess.Offer{{Name: listed, Detail: toolaccess.Named}, {Name: defined, Detail: toolaccess.Defined, Description: description}})[targets[0]]
+		if got := [2]string{match.Name, match.Listed}; got != want {
+			t.Errorf("with %q the names are %q, want %q", description, got, want)
+		}
+	}
+}
+
 // requestWith is a request that offers one of the ways, with a text as both a message and a result.
 func requestWith(t *testing.T, tools, text string) *wire.Request {
 	t.Helper()
