@@ -141,5 +141,26 @@ func (o *observer) holderOf(text declaration.Source) string {
 			return way[i-1].gateway
 		}
 	}
+	return o.deafTo(text)
+}
+
+// deafTo is the gateway that did not subscribe to the news of a tool which a call added, though its own client was listening. It is "" if there is none.
+func (o *observer) deafTo(text declaration.Source) string {
+	way, added := o.ways[text.Origin.Name], o.listedFrom(text)
+	if text.Action() != "" || added == 0 || added == never || o.serverOf(text).Silent {
+		return ""
+	}
+	for i := len(way) - 1; i > 0 && !way[i].listens(); i-- {
+		if way[i-1].listens() {
+			return way[i-1].gateway
+		}
+	}
 	return ""
+}
+
+// listens reports whether a stretch's client would be told of a change to the tools. In the modern protocol it has to subscribe.
+func (s *stretch) listens() bool {
+	return slices.ContainsFunc(s.messages, func(m *capture.Message) bool {
+		return m.FromApp && (m.Method() == "initialize" || m.Method() == "subscriptions/listen" && m.Body.Get("params.notifications.toolsListChanged").Bool())
+	})
 }
