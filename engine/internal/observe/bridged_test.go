@@ -44,3 +44,19 @@ func TestWhoMissedAToolThatACallAdded(t *testing.T) {
 		}
 	}
 }
+
+func TestABridgeThatHidesTheRefusalOfItsVersionHoldsTheToolsBack(t *testing.T) {
+	const refusal, failure, none = `"error":{"code":-32022}`, `"error":{"code":-32603}`, `"result":{"tools":[]}`
+	for answers, want := range map[[2]string]jsondoc.Doc{{refusal, none}: `"bridge"`, {refusal, refusal}: "null", {failure, none}: "null"} {
+		side := func(answer string) []*capture.Message {
+			var log capture.Capture
+			logged(&log, `< {"id":1,"method":"server/discover"}`, `> {"id":1,"result":{}}`, `< {"id":2,"method":"tools/list"}`, `> {"id":2,`+answer+`}`)
+			return log.MCP
+		}
+		run := staged(t, "Hello.", nil, func(*declaration.Server) (string, jsondoc.Doc) { return "Be brief.", `[]` })
+		run.MCP, run.Hops = side(answers[0]), []*capture.Hop{{Gateway: result.Gateway{Name: "bridge"}, MCP: side(answers[1])}}
+		if lostAt := jsondoc.Of(mustObserve(t, run).Tools["s/a"].LostAt); lostAt != want {
+			t.Errorf("after %s it is lost at %s, want %s", answers, lostAt, want)
+		}
+	}
+}

@@ -1,8 +1,11 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dyetrace/dyetrace/engine/internal/server/declaration"
 	"github.com/dyetrace/dyetrace/engine/internal/store/capture"
@@ -130,18 +133,28 @@ func (o *observer) holderOf(text declaration.Source) string {
 		if reached := slices.IndexFunc(way, func(s *stretch) bool { return !asks(s) }); reached > 0 {
 			return way[reached-1].gateway
 		}
-		return ""
+		// One that asks in a version which the server refuses, and hides that from its own client, has not asked at all.
+		return firstToEnd(way, func(s *stretch) bool {
+			return !slices.ContainsFunc(o.asking(s, text), func(r *mcpRequest) bool {
+				return r.answer.Get("error.code").Int() != mcp.CodeUnsupportedProtocolVersion
+			})
+		})
 	}
 	// What no step asks for would not have come in any case.
 	if server := o.serverOf(text); !server.SendsUnasked(text) && len(script.Asking(o.capture.Script, server, text)) == 0 && server.CallBefore(text) == "" {
 		return ""
 	}
-	for i := len(way) - 1; i > 0 && way[i].offers(text); i-- {
-		if !way[i-1].offers(text) {
+	return cmp.Or(firstToEnd(way, func(s *stretch) bool { return s.offers(text) }), o.deafTo(text))
+}
+
+// firstToEnd follows something that holds at the server towards the app. It is the gateway after which that no longer holds, or "".
+func firstToEnd(way []*stretch, holds func(*stretch) bool) string {
+	for i := len(way) - 1; i > 0 && holds(way[i]); i-- {
+		if !holds(way[i-1]) {
 			return way[i-1].gateway
 		}
 	}
-	return o.deafTo(text)
+	return ""
 }
 
 // deafTo is the gateway that did not subscribe to the news of a tool which a call added, though its own client was listening. It is "" if there is none.
@@ -150,12 +163,7 @@ func (o *observer) deafTo(text declaration.Source) string {
 	if text.Action() != "" || added == 0 || added == never || o.serverOf(text).Silent {
 		return ""
 	}
-	for i := len(way) - 1; i > 0 && !way[i].listens(); i-- {
-		if way[i-1].listens() {
-			return way[i-1].gateway
-		}
-	}
-	return ""
+	return firstToEnd(way, func(s *stretch) bool { return !s.listens() })
 }
 
 // listens reports whether a stretch's client would be told of a change to the tools. In the modern protocol it has to subscribe.

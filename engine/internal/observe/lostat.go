@@ -90,7 +90,7 @@ func (c *conversation) attribute(markers map[string]result.MarkerSeen, tools map
 // failedToList reports whether a tool never left its server, because the server's own answer to the list failed.
 func (o *observer) failedToList(tool *source) bool {
 	_, wasSent := o.sentAt(tool.Source, tool.Value)
-	return !wasSent && o.handover(o.serverOf(tool.Source)).wasAskedFor(tool.Source)
+	return !wasSent && o.handover(o.serverOf(tool.Source)).wasAskedFor(tool.Source) && o.holderOf(tool.Source) == ""
 }
 
 // unlessUnfound takes the blame for a tool's definition from the app, if a gateway broke the search that would have brought it.
