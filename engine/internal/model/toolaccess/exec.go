@@ -21,7 +21,8 @@ type execMode struct {
 
 func detectExec(own appTools) Way {
 	limit := own.catalog.described.forms().Exec
-	if exec, ok := own.named("exec"); ok && limit != nil && exec.TakesText() {
+	// Another app's exec may be a function that takes a shell command.
+	if exec, ok := own.named("exec"); ok && limit != nil && (exec.Kind == wire.Custom || exec.TakesOneString() && strings.Contains(exec.Description, "ALL_TOOLS")) {
 		wait, _ := own.inAnyNamespace("wait")
 		return execMode{exec: exec, wait: wait, limit: limit}
 	}

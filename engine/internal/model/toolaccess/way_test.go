@@ -167,7 +167,7 @@ func TestCodeModeInAFormatWithOnlyFunctions(t *testing.T) {
 		return request
 	}
 	catalog := catalogOf("shop", "lookup")
-	way := catalog.Way(parse(`{"name":"exec","input_schema":{"properties":{"content":{"type":"string"}}}},{"name":"functions__wait"}`))
+	way := catalog.Way(parse(`{"name":"exec","description":"See ALL_TOOLS.","input_schema":{"properties":{"content":{"type":"string"}}}},{"name":"functions__wait"}`))
 	search, _ := way.Search([]toolaccess.Wanted{{Target: catalog.Targets[0]}})
 	if script := jsondoc.Doc(search.Input).Get("content").Str; !strings.Contains(script, `["mcpshoplookup"]`) || !way.IsSearch(search) {
 		t.Errorf("the search is %+v", search)
@@ -176,7 +176,7 @@ func TestCodeModeInAFormatWithOnlyFunctions(t *testing.T) {
 		t.Errorf("the wait is %+v", wait)
 	}
 
-	other := parse(`{"name":"exec","input_schema":{"properties":{"program":{"type":"string"},"folder":{"type":"string"}}}},{"name":"functions__request_user_input"}`)
+	other := parse(`{"name":"exec","input_schema":{"properties":{"command":{"type":"string"}}}},{"name":"functions__request_user_input"}`)
 	if tool, leadsOn := catalog.UnknownGateway(other); leadsOn || toolaccess.Searches(catalog.Way(other)) {
 		t.Errorf("a request with no way to further tools has %T, and %q", catalog.Way(other), tool.Name)
 	}

@@ -39,13 +39,13 @@ func (t Tool) Call(input string) Call {
 	return Call{Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, Input: input}
 }
 
-// TakesText reports whether a tool's input is free text. For a format without Custom tools,
-// a gateway makes a function of one, with a string as its only argument.
-func (t Tool) TakesText() bool {
-	return t.Kind == Custom || t.Schema.Get("properties.@values.#").Int() == 1 && strings.EqualFold(t.Schema.Get("properties.@values.0.type").Str, "string")
+// TakesOneString reports whether a function has a string as its only argument.
+// A gateway makes such a function of a Custom tool, for a format that has none.
+func (t Tool) TakesOneString() bool {
+	return t.Schema.Get("properties.@values.#").Int() == 1 && strings.EqualFold(t.Schema.Get("properties.@values.0.type").Str, "string")
 }
 
-// CallWithText is a use of a tool that takes text.
+// CallWithText is a use of a Custom tool, or of a function that takes one string.
 func (t Tool) CallWithText(text string) Call {
 	if t.Kind == Custom {
 		return t.Call(text)
