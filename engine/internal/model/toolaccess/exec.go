@@ -20,9 +20,10 @@ type execMode struct {
 }
 
 func detectExec(own appTools) Way {
-	limit := own.catalog.described.forms().Exec
-	// Another app's exec may be a function that takes a shell command.
-	if exec, ok := own.named("exec"); ok && limit != nil && (exec.Kind == wire.Custom || exec.TakesOneString() && strings.Contains(exec.Description, "ALL_TOOLS")) {
+	forms := own.catalog.described.forms()
+	limit := forms.Exec
+	// Unless its recipe names this form, an app's function of that name may take a shell command.
+	if exec, ok := own.named("exec"); ok && limit != nil && (exec.Kind == wire.Custom || exec.TakesOneString() && forms != &anyForm) {
 		wait, _ := own.inAnyNamespace("wait")
 		return execMode{exec: exec, wait: wait, limit: limit}
 	}

@@ -167,7 +167,8 @@ func TestCodeModeInAFormatWithOnlyFunctions(t *testing.T) {
 		return request
 	}
 	catalog := catalogOf("shop", "lookup")
-	way := catalog.Way(parse(`{"name":"exec","description":"See ALL_TOOLS.","input_schema":{"properties":{"content":{"type":"string"}}}},{"name":"functions__wait"}`))
+	codex := toolaccess.NewCatalog(nil, &toolaccess.Described{Forms: &toolaccess.Forms{Exec: &toolaccess.OutputLimit{Bytes: 16_000}}})
+	way := codex.Way(parse(`{"name":"exec","input_schema":{"properties":{"content":{"type":"string"}}}},{"name":"functions__wait"}`))
 	search, _ := way.Search([]toolaccess.Wanted{{Target: catalog.Targets[0]}})
 	if script := jsondoc.Doc(search.Input).Get("content").Str; !strings.Contains(script, `["mcpshoplookup"]`) || !way.IsSearch(search) {
 		t.Errorf("the search is %+v", search)
